@@ -1,0 +1,1 @@
+"""The command-line tools: one small module for each executable."""

@@ -1,0 +1,129 @@
+"""The `gust` command: picks a tool, runs it, and turns failures into one line and a status."""
+
+import argparse
+import importlib
+import logging
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import NoReturn
+
+from gust_models import __version__
+from gust_models.errors import GustError, UsageError
+from gust_models.threads import limit_threads, thread_count
+
+from .arguments import positive_int
+
+COMMANDS = {
+    "run": "mutation calls to driver genes and a report, in one go",
+    "annotate": "coding mutations, site counts and cohort checks",
+    "estimate-selection": "selection on missense and truncating mutations in each gene",
+    "featurize": "one row of features for each gene",
+    "train-human": "train a forest on labelled human genes",
+    "transfer-mouse": "adapt a human forest to a mouse cohort",
+    "predict": "OG, TSG or PG for each gene",
+    "compare-20-20": "the 20/20 rule beside the calls",
+    "evaluate": "score any model version on a named set of labelled genes",
+    "build-reference": "a reference from gene models and sequence",
+    "conservation": "the evolutionary rate of each residue",
+    "report": "an HTML page and figures from a result",
+    "compare-cohorts": "two or more results side by side",
+    "gene-properties": "a table of gene properties from public files",
+    "train-ranker": "train a model of cancer genes on gene properties",
+    "rank-genes": "rank candidate cancer genes by their properties",
+    "simulate": "a cohort with known drivers",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: error: {message}\nSee `{self.prog} --help`.\n")
+
+
+def tool_module(command: str) -> ModuleType:
+    return importlib.import_module(f".{command.replace('-', '_')}", __package__)
+
+
+def tool_parser(command: str) -> argparse.ArgumentParser:
+    tool = tool_module(command)
+    parser = _Parser(
+        prog=f"gust {command}",
+        description=tool.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    tool.add_arguments(parser)
+    general = parser.add_argument_group("general")
+    general.add_argument(
+        "--threads",
+        type=positive_int,
+        metavar="N",
+        help="threads to use (default: GALAXY_SLOTS, else all cores)",
+    )
+    general.add_argument("--debug", action="store_true", help="show a traceback on failure")
+    general.add_argument("--version", action="version", version=__version__)
+    return parser
+
+
+def main(argv: Sequence[str]) -> int:
+    """Run `gust ARGV...` and return its exit status."""
+    if not argv or argv[0] not in COMMANDS:
+        _overview().parse_args(argv[:1])
+    command = argv[0]
+    args = tool_parser(command).parse_intermixed_args(argv[1:])
+    limit_threads(args.threads or thread_count())
+    logging.basicConfig(format=f"gust {command}: %(message)s")
+    try:
+        print(tool_module(command).run(args))
+    except (GustError, OSError, MemoryError) as error:
+        if args.debug:
+            raise
+        print(f"gust {command}: error: {_describe(error)}", file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        print(f"gust {command}: interrupted", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _overview() -> argparse.ArgumentParser:
+    listing = "\n".join(f"  {name:20}{purpose}" for name, purpose in COMMANDS.items())
+    parser = _Parser(
+        prog="gust",
+        description="Find the genes that drive a tumour cohort, and their roles.",
+        epilog=f"commands:\n{listing}\n\n`gust COMMAND --help` explains each.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="one of those below")
+    parser.add_argument("--version", action="version", version=__version__)
+    return parser
+
+
+def _describe(error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
+
+
+def _exit(argv: Sequence[str]) -> NoReturn:
+    # A scheduler's SIGTERM then cleans up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    status = main(argv)
+    sys.stdout.flush()
+    sys.stderr.flush()
+    # Every output is closed by now, and unloading the libraries would take a third of a second.
+    os._exit(status)
+
+
+def gust() -> NoReturn:
+    _exit(sys.argv[1:])
+
+
+def executable() -> NoReturn:
+    """The entry point of every `gust-NAME`."""
+    _exit([Path(sys.argv[0]).name.removeprefix("gust-"), *sys.argv[1:]])
