@@ -1,0 +1,1 @@
+"""Forests: their flat form, training, transfer and files."""
