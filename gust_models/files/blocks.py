@@ -1,0 +1,114 @@
+"""A user's text file or workbook as blocks of whole lines, so that memory stays bounded."""
+
+import io
+import zipfile
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import polars as pl
+
+from gust_models.errors import GustError
+from gust_models.files.compressed import open_bytes, too_large
+
+BLOCK_BYTES = 1 << 24
+MAX_LINE_BYTES = 1 << 24
+MAX_WORKBOOK_BYTES = 1 << 29
+ZIP = b"PK\x03\x04"
+
+
+@dataclass(frozen=True)
+class Block:
+    """Whole lines, each ended by a line feed alone."""
+
+    first_line: int
+    data: bytes
+
+    def after(self, offset: int) -> "Block":
+        return Block(self.first_line + self.data.count(b"\n", 0, offset), self.data[offset:])
+
+    def lines(self) -> pl.DataFrame:
+        """The columns `line` and `text`."""
+        text = self.data if self.data.isascii() else self.data.decode(errors="replace").encode()
+        return pl.read_lines(text, name="text", row_index_name="line").with_columns(
+            pl.col("line").cast(pl.Int64) + self.first_line
+        )
+
+
+def read_blocks(path: Path, limit: int) -> Iterator[Block]:
+    with open_bytes(path) as stream:
+        yield from split_blocks(path, stream.read(BLOCK_BYTES), stream, limit)
+
+
+def split_blocks(path: Path, start: bytes, stream: BinaryIO, limit: int) -> Iterator[Block]:
+    """The blocks of a file whose first bytes, `start`, were already taken from `stream`."""
+    _require_text(path, start)
+    line, size, data = 1, len(start), start.removeprefix(BOM_UTF8)
+    while data:
+        more = stream.read(BLOCK_BYTES)
+        size += len(more)
+        if size > limit:
+            raise too_large(path, limit)
+        # A carriage return at the very end may be the first half of a line ending.
+        end = max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1 if more else len(data)
+        whole = _with_line_feeds(data[:end])
+        if (whole.find(b"\n") if whole else len(data)) > MAX_LINE_BYTES:
+            raise GustError(
+                f"{path}, line {line}: the line is longer than {MAX_LINE_BYTES >> 20} MB, "
+                "the limit; check that it is the right file"
+            )
+        if b"\0" in whole:
+            line += whole.count(b"\n", 0, whole.index(b"\0"))
+            raise GustError(f"{path}, line {line}: binary data in the text; the file is damaged")
+        if whole:
+            yield Block(line, whole)
+        data = data[end:] + more
+        if data:
+            line += whole.count(b"\n")
+
+
+def workbook_sheets(path: Path, data: bytes) -> dict[str, Block]:
+    """Each visible sheet of an xlsx file, as tab-separated text with a line for each row."""
+    import fastexcel
+
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > (
+            MAX_WORKBOOK_BYTES
+        ):
+            raise too_large(path, MAX_WORKBOOK_BYTES)
+        book = fastexcel.read_excel(data)
+        sheets = [
+            book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            for name in book.sheet_names
+        ]
+        return {
+            sheet.name: _sheet_block(sheet.to_polars())
+            for sheet in sheets
+            if sheet.visible == "visible" and sheet.width
+        }
+    except (zipfile.BadZipFile, fastexcel.FastExcelError) as error:
+        raise GustError(
+            f"{path} is a damaged workbook or another kind of zip file; unpack it or save it again"
+        ) from error
+
+
+def _sheet_block(cells: pl.DataFrame) -> Block:
+    one_line = cells.select(pl.all().str.replace_all(r"[\r\n]+", " "))
+    return Block(1, one_line.write_csv(separator="\t", include_header=False).encode())
+
+
+def _require_text(path: Path, start: bytes) -> None:
+    if not start.removeprefix(BOM_UTF8).strip():
+        raise GustError(f"{path} is empty")
+    if start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        raise GustError(f"{path} is UTF-16 text; save it as UTF-8 or as xlsx")
+    if b"\0" in start[:4096]:
+        raise GustError(f"{path} is a binary file; give text (plain, gzip or xz) or xlsx")
+
+
+def _with_line_feeds(data: bytes) -> bytes:
+    if b"\r" in data:
+        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data if not data or data.endswith(b"\n") else data + b"\n"

@@ -1,0 +1,77 @@
+"""Lines of delimited text to cells, with quoting as spreadsheets write it and stray quotes kept."""
+
+import re
+from collections.abc import Sequence
+
+import polars as pl
+
+from gust_models.files.blocks import Block
+
+_QUOTED = r'"[^"]*(?:""[^"]*)*"'
+_MAX_LINES_IN_CELL = 50
+
+
+def split_line(line: str, separator: str) -> list[str]:
+    """The cells of one line. A quote counts only where a pair encloses a whole cell."""
+    if separator == " ":
+        line = re.sub(" +", " ", line.strip())
+    if '"' not in line:
+        return line.split(separator)
+    mark = re.escape(separator)
+    cells = re.findall(f"(?: *({_QUOTED}) *|([^{mark}]*)){mark}", line + separator)
+    return [quoted[1:-1].replace('""', '"') if quoted else bare for quoted, bare in cells]
+
+
+def read_cells(block: Block, separator: str, width: int, wanted: Sequence[int]) -> pl.DataFrame:
+    """A row for each line: `line`, and the `wanted` cells under their indices as names.
+
+    The cell at index `width` is the first that a line should not have.
+    """
+    data = block.data
+    if separator == " ":
+        data = _joined(block.lines()["text"].str.strip_chars().str.replace_all(" +", " "))
+    is_quoted = b'"' in data
+    if is_quoted:
+        data = _with_sound_quotes(Block(block.first_line, data), separator, width)
+    header = separator.join(map(str, range(max(width, *wanted) + 1))).encode()
+    cells = pl.read_csv(
+        b"%b\n%b" % (header, data),
+        columns=sorted(set(wanted)),
+        separator=separator,
+        quote_char='"' if is_quoted else None,
+        infer_schema=False,
+        truncate_ragged_lines=True,
+        encoding="utf8-lossy",
+    )
+    return cells.with_columns(line=pl.int_range(pl.len(), dtype=pl.Int64) + block.first_line)
+
+
+def _with_sound_quotes(block: Block, separator: str, width: int) -> bytes:
+    """The same lines, rewritten so that no quote is left open at the end of one."""
+    mark = re.escape(separator) if separator == "|" else separator
+    cell = f'(?:{_QUOTED}|[^"{mark}]*)'
+    sound = f"^{cell}(?:{mark}{cell})*$"
+    text = block.lines()["text"]
+    unsound = text.str.contains(sound).not_().arg_true().to_list()
+    if not unsound:
+        return block.data
+    lines = text.to_list()
+    for start, end in zip(unsound, [*unsound[1:], None], strict=True):
+        if end and _is_one_row(lines, start, end, separator, width):
+            lines[start : end + 1] = [" ".join(lines[start : end + 1])] + [""] * (end - start)
+        cells = (cell.replace('"', '""') for cell in split_line(lines[start], separator))
+        lines[start] = separator.join(f'"{cell}"' for cell in cells)
+    return _joined(pl.Series(lines))
+
+
+def _is_one_row(lines: list[str], start: int, end: int, separator: str, width: int) -> bool:
+    """Whether these lines are one row with line breaks in a cell, and not rows with stray quotes."""
+    if end - start > _MAX_LINES_IN_CELL:
+        return False
+    parts = lines[start : end + 1]
+    whole_rows = sum(len(split_line(part, separator)) >= width for part in parts)
+    return whole_rows < 2 and len(split_line(" ".join(parts), separator)) == width
+
+
+def _joined(lines: pl.Series) -> bytes:
+    return f"{lines.str.join(chr(10)).item()}\n".encode()

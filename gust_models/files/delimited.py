@@ -1,0 +1,167 @@
+"""Users' own tables and lists, as people really save them: TSV, CSV or xlsx."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+import polars as pl
+
+from gust_models.errors import GustError
+from gust_models.files.blocks import (
+    BLOCK_BYTES,
+    MAX_WORKBOOK_BYTES,
+    ZIP,
+    Block,
+    split_blocks,
+    workbook_sheets,
+)
+from gust_models.files.cells import read_cells, split_line
+from gust_models.files.compressed import MAX_WHOLE_FILE_BYTES, open_bytes
+from gust_models.files.faults import Faults, shortened
+from gust_models.files.headers import Columns, Header, find_header
+
+MAX_LIST_BYTES = 1 << 25
+# "#7" may be a mouse, and "#N/A" is what a spreadsheet writes for a failed look-up.
+_COMMENT = r"^#(?:[^0-9N]|N[^/A]|$)"
+_PADDING = " \t\xa0\u200b\ufeff"
+
+
+@dataclass(frozen=True)
+class UserTable:
+    """A table whose header has been found, and whose rows are still to be read."""
+
+    path: Path
+    preamble: str
+    header: Header
+    blocks: Iterator[Block]
+
+    def batches(self, faults: Faults, keep_others: bool = False) -> Iterator[pl.DataFrame]:
+        """`line` and the columns that are present, as stripped text; null where empty."""
+        places = {**self.header.places, **(self._other_places() if keep_others else {})}
+        width = len(self.header.cells)
+        used = sorted({index for indices in places.values() for index in indices})
+        for block in self.blocks:
+            cells = read_cells(block, self.header.separator, width, [0, *used, width])
+            cells = self._data_rows(cells, [str(index) for index in used])
+            self._check(cells, places, faults, block.data.isascii())
+            yield cells.select("line", **{name: str(at[0]) for name, at in places.items()})
+
+    def _other_places(self) -> dict[str, list[int]]:
+        taken = {index for indices in self.header.places.values() for index in indices}
+        others: dict[str, list[int]] = {}
+        for index, cell in enumerate(self.header.cells):
+            if cell and index not in taken:
+                name = f"{cell}_" if cell == "line" or cell in self.header.places else cell
+                others.setdefault(name, []).append(index)
+        return others
+
+    def _data_rows(self, cells: pl.DataFrame, used: list[str]) -> pl.DataFrame:
+        """Without empty rows, comments, and the headers that joining files leaves behind."""
+        stripped = pl.col(pl.String).str.strip_chars(_PADDING)
+        cells = cells.with_columns(pl.when(stripped != "").then(stripped))
+        is_header = pl.all_horizontal(
+            pl.col(index).eq_missing(self.header.cells[int(index)]) for index in used
+        )
+        is_empty = pl.all_horizontal(pl.col(used).is_null())
+        is_comment = pl.col("0").str.contains(_COMMENT).fill_null(False)
+        return cells.filter(~(is_header | is_empty | is_comment))
+
+    def _check(
+        self, cells: pl.DataFrame, places: dict[str, list[int]], faults: Faults, is_ascii: bool
+    ) -> None:
+        def check(is_wrong: pl.Expr, problem: str, index: int) -> None:
+            if cells.select(is_wrong.any()).item():
+                wrong = cells.filter(is_wrong).with_columns(file=pl.lit(str(self.path)))
+                faults.add_rows(wrong, problem, str(index))
+
+        width = len(self.header.cells)
+        check(
+            pl.col(str(width)).is_not_null(),
+            f"more cells than the header's {width}; name every column, and put quotes around "
+            "a cell that holds the separator",
+            width,
+        )
+        for first, *repeats in places.values():
+            column, heading = pl.col(str(first)), shortened(self.header.cells[first])
+            if not is_ascii:
+                check(column.str.contains("\ufffd"), "not UTF-8; save the file as UTF-8", first)
+            for repeat in repeats:
+                problem = f"two columns named '{heading}' differ; remove or rename one"
+                check(column.ne_missing(pl.col(str(repeat))), problem, first)
+
+
+def read_user_table(
+    path: Path, columns: Columns, required: Sequence[str] = (), keep_others: bool = False
+) -> pl.DataFrame:
+    """Read a table, given the accepted headings of each of our columns, best first.
+
+    Returns stripped text, null where a cell is empty or a column absent, and the integer `line`.
+    With `keep_others`, the remaining columns follow under their own headings.
+    """
+    faults = Faults()
+    with open_bytes(path) as stream:
+        sheets = read_sheets(path, stream.read(BLOCK_BYTES), stream, MAX_WHOLE_FILE_BYTES)
+        table = open_table(path, sheets, columns, required)
+        rows = pl.concat(table.batches(faults, keep_others))
+    faults.raise_any()
+    absent = {name: pl.lit(None, pl.String) for name in columns if name not in rows.columns}
+    return rows.with_columns(**absent).select(*columns, pl.exclude(*columns))
+
+
+def read_user_list(path: Path) -> list[str]:
+    """The first cell of each line, in order, without comments and empty lines."""
+    with open_bytes(path) as stream:
+        sheets = read_sheets(path, stream.read(BLOCK_BYTES), stream, MAX_LIST_BYTES)
+        text = pl.concat(block.lines() for block in next(iter(sheets.values())))["text"]
+    lines = text.filter(~text.str.contains(_COMMENT) & (text != ""))
+    separator = next((mark for mark in "\t;," if lines.str.contains(mark).any()), "\t")
+    names = (split_line(line, separator)[0].strip(_PADDING) for line in lines)
+    return [name for name in names if name]
+
+
+def read_sheets(
+    path: Path, start: bytes, stream: BinaryIO, limit: int
+) -> dict[str, Iterator[Block]]:
+    """The sheets of a workbook, or a text file as one sheet. `start` came from `stream`."""
+    if not start.startswith(ZIP):
+        return {"": split_blocks(path, start, stream, limit)}
+    sheets = workbook_sheets(path, start + stream.read(MAX_WORKBOOK_BYTES))
+    if not sheets:
+        raise GustError(f"{path} is empty")
+    return {name: iter([block]) for name, block in sheets.items()}
+
+
+def open_table(
+    path: Path, sheets: dict[str, Iterator[Block]], columns: Columns, required: Sequence[str]
+) -> UserTable:
+    """The one sheet that has the required columns."""
+    tables = {
+        name: table
+        for name, blocks in sheets.items()
+        if (table := _find_table(path, blocks, columns))
+    }
+    if not tables:
+        raise GustError(f"{path} has no header row")
+    whole = [name for name, table in tables.items() if set(required) <= set(table.header.places)]
+    if required and len(whole) > 1:
+        names = ", ".join(f"'{shortened(name)}'" for name in whole)
+        raise GustError(f"{path}: the sheets {names} could each be the table; keep one of them")
+    table = tables[max(whole or tables, key=lambda name: len(tables[name].header.places))]
+    missing = table.header.missing(columns, required)
+    if not table.header.places:
+        missing = missing or table.header.missing(columns, list(columns)[:1])
+        missing.append("the table needs a header row")
+    if missing:
+        raise GustError(f"{path}: {'; '.join(missing)}")
+    return table
+
+
+def _find_table(path: Path, blocks: Iterator[Block], columns: Columns) -> UserTable | None:
+    first = next(blocks)
+    header = find_header(first, columns)
+    if header is None:
+        return None
+    preamble = first.data[: header.end].decode(errors="replace")
+    return UserTable(path, preamble, header, chain([first.after(header.end)], blocks))
