@@ -1,0 +1,107 @@
+"""Variants beside the genes that they are near, as read on each gene's strand."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from .bases import UNKNOWN, Codes, Ints, Mask, bounds, count_while, encode, expand
+from .layout import Layout
+from .reference import FLANK, MAX_POSITION, Reference
+
+# Callers write longer events as structural variants; past this, an indel is slid no further.
+MAX_SLIDE = 10_000
+
+
+@dataclass(frozen=True)
+class Alleles:
+    """One allele a row, with the bases of all lying end to end."""
+
+    codes: Codes
+    offset: Ints
+    length: Ints
+
+    @classmethod
+    def on_strands(cls, text: pl.Series, is_reverse: Mask) -> "Alleles":
+        length = text.str.len_bytes().cast(pl.Int64).to_numpy()
+        forward, edges = encode(f"{text.str.join().item()}N".encode()), bounds(length)
+        codes = np.concatenate([forward, forward[::-1] ^ 3])
+        return cls(codes, np.where(is_reverse, len(codes) - edges[1:], edges[:-1]), length)
+
+    def take(self, rows: Ints) -> "Alleles":
+        return Alleles(self.codes, self.offset[rows], self.length[rows])
+
+    def at(self, rows: Ints, places: Ints | int) -> Codes:
+        """Places wrap round, as an indel's bases do when it slides along a repeat."""
+        return self.codes[self.offset[rows] + places % np.maximum(self.length[rows], 1)]
+
+
+@dataclass(frozen=True)
+class Slack:
+    """How far each indel can slide each way on the line and still give the same sequence."""
+
+    back: Ints
+    ahead: Ints
+    # The slide along the genome to the indel's one normal spelling.
+    to_normal: Ints
+
+
+def pair_with_genes(variants: pl.DataFrame, reference: Reference) -> tuple[Ints, Ints]:
+    """Row and gene of each variant that meets an exon or its flanks, by gene and position."""
+    names = reference.genes["chrom"].unique(maintain_order=True)
+
+    def origin(chrom: pl.Series) -> Ints:
+        numbers = chrom.cast(pl.Enum(names), strict=False).to_physical().cast(pl.Int64)
+        return numbers.fill_null(-1).to_numpy() * (4 * MAX_POSITION)
+
+    exons = reference.exons
+    origins = origin(reference.genes["chrom"])[exons.gene]
+    by_start = np.argsort(origins + exons.start)
+    starts, ends = (
+        (origins + exons.start - FLANK)[by_start],
+        (origins + exons.end + FLANK)[by_start],
+    )
+    low = origin(variants["chrom"]) + variants["pos"].clip(0, 2 * MAX_POSITION).to_numpy()
+    # Searching in order keeps the exons in the processor's cache.
+    order = np.argsort(low)
+    low = low[order]
+    high = low + variants["ref"].str.len_bytes().to_numpy()[order]
+    first = np.searchsorted(np.maximum.accumulate(ends), low)
+    rows, steps = expand(np.maximum(np.searchsorted(starts, high, side="right") - first, 0))
+    met = first[rows] + steps
+    pairs = np.sort((exons.gene[by_start][met] * len(low) + rows)[ends[met] >= low[rows]])
+    genes, rows = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], max(len(low), 1))
+    return order[rows], genes
+
+
+def compare_with_reference(layout: Layout, low: Ints, ref: Alleles) -> tuple[Mask, Mask]:
+    """Whether any base of each allele could be judged, and whether any of them differs."""
+    rows, steps = expand(ref.length)
+    ours, theirs = layout.bases(low[rows] + steps), ref.codes[ref.offset[rows] + steps]
+    is_known = (ours | theirs) < UNKNOWN
+    judged, differs = np.zeros((2, len(low)), bool)
+    judged[rows[is_known]] = True
+    differs[rows[is_known & (ours != theirs)]] = True
+    return judged, differs
+
+
+def measure_slack(
+    layout: Layout, low: Ints, ref: Alleles, alt: Alleles, can_slide: Mask, is_reverse: Mask
+) -> Slack:
+    """The normal spelling is the leftmost on the genome, or the rightmost if that is not known."""
+    limits = np.where(can_slide & ((ref.length == 0) | (alt.length == 0)), MAX_SLIDE, 0)
+    high = low + ref.length
+
+    def repeats(rows: Ints, points: Ints, places: int) -> Mask:
+        own = np.where(ref.length[rows] > 0, ref.at(rows, places), alt.at(rows, places))
+        return (layout.bases(points) == own) & (own < UNKNOWN)
+
+    back = count_while(limits, lambda rows, step: repeats(rows, low[rows] - 1 - step, -1 - step))
+    ahead = count_while(limits, lambda rows, step: repeats(rows, high[rows] + step, step))
+    rows = np.flatnonzero(back + ahead)
+    flipped = is_reverse[rows]
+    left, right = np.where(flipped, [ahead[rows], back[rows]], [back[rows], ahead[rows]])
+    obstacle = layout.bases(np.where(flipped, high[rows] + left, low[rows] - left - 1))
+    to_normal = np.zeros_like(low)
+    to_normal[rows] = np.where(obstacle < UNKNOWN, -left, right)
+    return Slack(back, ahead, to_normal)

@@ -1,0 +1,152 @@
+"""The protein-coding transcripts of a GTF or GFF3 file, each gene's best first."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from gust_models.errors import GustError
+
+from .features import read_features
+
+_CODING_BIOTYPES = ("protein_coding", "mRNA")
+_VERSION = r"^(ENS[A-Z]*\d+|[NXY][MP]_\d+)\..*"
+_HUMAN = (*range(1, 23), "X", "Y")
+_MOUSE = (*range(1, 20), "X", "Y")
+# RefSeq's GTF files, unlike its GFF3 files, do not say which chromosome an accession is.
+_ACCESSIONS = {
+    **{f"NC_{number:06}": str(name) for number, name in enumerate(_HUMAN, 1)},
+    **{f"NC_{number:06}": str(name) for number, name in enumerate(_MOUSE, 67)},
+    **dict.fromkeys(("NC_012920", "NC_005089", "M"), "MT"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    gene_id: str
+    gene: str
+    transcript: str
+    protein: str | None
+    chrom: str
+    # The chromosome as the annotation spells it, which a genome from the same source shares.
+    sequence_name: str
+    strand: str
+    # The coding segments from left to right, with those that touch joined.
+    starts: list[int]
+    ends: list[int]
+    # Why the model cannot be used, whatever its bases are.
+    fault: str | None
+
+
+def read_transcripts(path: Path) -> tuple[list[Transcript], str | None]:
+    """The transcripts, a gene's together and best first, and the assembly that the file states."""
+    segments, descriptions, assembly = read_features(path)
+    named = descriptions.drop_nulls("chromosome")
+    rows = (
+        _join_segments(segments)
+        .join(_identify(descriptions), on=["key", "chrom"])
+        .filter(pl.col("biotype").is_in(_CODING_BIOTYPES).fill_null(True), ~pl.col("is_pseudogene"))
+        .with_columns(
+            sequence_name="chrom",
+            chrom=plain_chromosome(pl.col("chrom").replace(named["chrom"], named["chromosome"])),
+        )
+    )
+    if rows.is_empty():
+        raise GustError(
+            f"{path} has no protein-coding transcript; its CDS rows need a transcript_id or Parent"
+        )
+    ranked = rows.with_columns(fault=_fault()).sort(
+        "gene_id",
+        # A gene's copy on a patch or an alternative haplotype comes after the chromosome's own.
+        pl.col("chrom").str.len_bytes() > 2,
+        "tag_rank",
+        -pl.col("length"),
+        "transcript",
+        "chrom",
+        "key",
+    )
+    return [Transcript(*row) for row in ranked[Transcript.__slots__].iter_rows()], assembly
+
+
+def plain_chromosome(name: pl.Expr) -> pl.Expr:
+    """Without "chr", and with MT for the mitochondrion, as calls are read."""
+    bare = name.str.replace(r"^(?i:chr)", "")
+    return bare.str.replace(r"^(NC_\d+)\.\d+$", "${1}").replace_strict(_ACCESSIONS, default=bare)
+
+
+def without_version(identifier: pl.Expr) -> pl.Expr:
+    """Only Ensembl's and RefSeq's: in other ids, what follows a dot can tell transcripts apart."""
+    return identifier.str.replace(_VERSION, "${1}")
+
+
+def _join_segments(segments: pl.DataFrame) -> pl.DataFrame:
+    """One row a transcript. A stop codon lies beside the CDS in GTF, and inside it in GFF3."""
+    start, end = pl.col("start"), pl.col("end")
+    rows = segments.sort("key", "chrom", "start", "end", descending=[False, False, False, True])
+    rows = rows.with_columns(model=pl.struct("key", "chrom").rle_id())
+    is_later = (pl.col("model") == pl.col("model").shift()).fill_null(False)
+    rows = rows.filter(~(is_later & (end <= end.shift())))
+    joins_previous = is_later & (start == end.shift() + 1)
+    shifted = pl.col("is_shifted")
+    return (
+        rows.with_columns(opens=~joins_previous, overlaps=is_later & (start <= end.shift()))
+        .with_columns(closes=pl.col("opens").shift(-1, fill_value=True), length=end - start + 1)
+        .group_by("model")
+        .agg(
+            pl.col("key", "chrom", "strand").first(),
+            pl.col("length").sum(),
+            pl.col("overlaps").any(),
+            starts=start.filter("opens"),
+            ends=end.filter("closes"),
+            has_both_strands=pl.col("strand").min() != pl.col("strand").max(),
+            leftmost_shifted=shifted.first(),
+            rightmost_shifted=shifted.last(),
+        )
+    )
+
+
+def _identify(descriptions: pl.DataFrame) -> pl.DataFrame:
+    """Each transcript's names, from its coding rows, its own row and its gene's row."""
+    place = ["key", "chrom"]
+    rows = descriptions.unique([*place, "is_coding"], keep="first", maintain_order=True)
+    others = rows.filter(~pl.col("is_coding"))
+    joined = (
+        rows.filter("is_coding")
+        .join(others, on=place, how="left", suffix="_own")
+        .join(others, left_on=["parent_own", "chrom"], right_on=place, how="left", suffix="_gene")
+    )
+
+    def told(name: str) -> list[str]:
+        return [f"{name}_own", name]
+
+    def bare(column: str) -> pl.Expr:
+        return pl.col(column).str.replace(r"^(gene|transcript|rna)[:-]", "")
+
+    symbol = pl.coalesce(*told("gene"), "gene_gene", "name_gene")
+    # RefSeq has symbols for ids, and numbers the GFF3 ID of a gene's second copy.
+    gene_id = pl.coalesce(*told("gene_id"), "gene_id_gene", "gene", bare("parent_own"), bare("key"))
+    return joined.select(
+        *place,
+        gene_id=without_version(gene_id),
+        gene=pl.coalesce(symbol, without_version(gene_id)),
+        transcript=without_version(pl.coalesce(*told("transcript"), bare("key"))),
+        protein=without_version(pl.col("protein")),
+        biotype=pl.coalesce(told("biotype")),
+        is_pseudogene=pl.col("is_pseudogene"),
+        is_readthrough=pl.any_horizontal(told("is_readthrough")).fill_null(False),
+        tag_rank=pl.min_horizontal(told("tag_rank")),
+    )
+
+
+def _fault() -> pl.Expr:
+    is_forward = pl.col("strand") == "+"
+    faults = {
+        "mitochondrial: another genetic code": pl.col("chrom") == "MT",
+        "reads through into another gene": pl.col("is_readthrough"),
+        "exons overlap or lie on both strands": pl.col("overlaps") | pl.col("has_both_strands"),
+        "begins inside a codon": (
+            pl.when(is_forward).then("leftmost_shifted").otherwise("rightmost_shifted")
+        ),
+        "length is no multiple of three": pl.col("length") % 3 != 0,
+    }
+    return pl.coalesce(pl.when(holds).then(pl.lit(fault)) for fault, holds in faults.items())

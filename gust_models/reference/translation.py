@@ -1,0 +1,153 @@
+"""What an edit of a coding sequence does to its protein."""
+
+import numpy as np
+import polars as pl
+
+from gust_models import vocabulary as words
+
+from .alleles import Alleles
+from .bases import AMINO_ACIDS, BASES, STOP, Codes, Ints, Mask, count_while, expand, to_strings
+from .placement import Placement, number
+from .reference import Reference
+
+_METHIONINE, _SELENOCYSTEINE = b"MU"
+_TGA = 0b11_10_00
+
+
+class _Edits:
+    """Reads residues before and after each edit. Codons are numbered along all of the CDS."""
+
+    def __init__(self, reference: Reference, genes: Ints, at: Placement, alt: Alleles) -> None:
+        self._cds, self._at, self._alt = reference.cds, at, alt
+        self.first_codon = reference.cds_offsets[genes] // 3
+        self.end_codon = reference.cds_offsets[genes + 1] // 3
+        self.growth = at.inserted - (at.end - at.first)
+
+    def old(self, rows: Ints, codons: Ints) -> Codes:
+        first, second, third = self._cds.reshape(-1, 3).take(codons, axis=0, mode="clip").T
+        residues = AMINO_ACIDS[first << 4 | second << 2 | third]
+        residues[(residues == STOP) & (codons + 1 < self.end_codon[rows])] = _SELENOCYSTEINE
+        return residues
+
+    def new(self, rows: Ints, codons: Ints) -> Codes:
+        first, inserted = self._at.first[rows], self._at.inserted[rows]
+        growth, end = self.growth[rows], 3 * self.end_codon[rows]
+        numbers = np.zeros(len(rows), np.uint8)
+        for places in (3 * codons, 3 * codons + 1, 3 * codons + 2):
+            into = places - first
+            source = np.where(into < 0, places, places - growth)
+            codes = self._cds.take(source, mode="clip")
+            # What follows the gene is not known, and a C is in no stop codon.
+            codes[source >= end] = BASES.index("C")
+            own = np.flatnonzero((into >= 0) & (into < inserted))
+            codes[own] = self._alt.at(rows[own], into[own] + self._at.slide[rows[own]])
+            numbers = numbers << 2 | codes
+        residues = AMINO_ACIDS[numbers]
+        # A TGA that stood for selenocysteine still does.
+        tga = np.flatnonzero(numbers == _TGA)
+        was = codons[tga] - np.where(3 * codons[tga] < first[tga], 0, growth[tga] // 3)
+        residues[tga[self.old(rows[tga], was) == _SELENOCYSTEINE]] = _SELENOCYSTEINE
+        return residues
+
+    def agreeing(self, limits: Ints, old: Ints, new: Ints, way: int = 1) -> Ints:
+        """How many residues agree, going one way from an old codon and a new one."""
+        return count_while(
+            limits,
+            lambda rows, step: (
+                self.old(rows, old[rows] + way * step) == self.new(rows, new[rows] + way * step)
+            ),
+        )
+
+
+def translate_edits(reference: Reference, genes: Ints, at: Placement, alt: Alleles) -> pl.DataFrame:
+    """`kind`, `residue` and `protein_change` of each edit, at the first residue that differs."""
+    edits = _Edits(reference, genes, at, alt)
+    rows, growth = np.arange(len(genes)), edits.growth
+    shifts, gain = growth % 3 != 0, growth // 3
+    touched, touched_end = at.first // 3, (at.end + 2) // 3
+    last_chance = np.where(growth == 0, touched_end, edits.end_codon)
+    first = touched + edits.agreeing(last_chance - touched, touched, touched)
+    is_silent = first == last_chance
+    first[is_silent] = touched[is_silent]
+
+    # The old residues [first, end) become the new ones [first, end + gain).
+    end = np.maximum(touched_end, first + np.maximum(-gain, 0))
+    spare = np.where(shifts | is_silent | (end - first + gain == 1) & (gain == 0), 0, end - first)
+    end -= edits.agreeing(spare + np.minimum(gain, 0), end - 1, end + gain - 1, way=-1)
+    added = np.where(shifts | is_silent, 0, end + gain - first)
+    runs, steps = expand(added)
+    letters = edits.new(runs, first[runs] + steps)
+    gains_stop = np.bincount(runs[letters == STOP], minlength=len(rows)) > 0
+
+    old = edits.old(rows, first)
+    is_insertion = (end == first) & ~shifts & ~is_silent
+    is_at_start = first == edits.first_codon
+    reaches_stop = (end >= edits.end_codon) & (edits.old(rows, edits.end_codon - 1) == STOP)
+    kind = _first_that_holds(
+        {
+            words.NONCODING: (is_silent & (growth != 0))
+            | (is_insertion & is_at_start)
+            | ((at.first == at.end) & (growth == 0)),
+            words.SYNONYMOUS: is_silent,
+            words.START_LOSS: is_at_start & (old == _METHIONINE),
+            words.STOP_LOSS: np.where(shifts, old == STOP, reaches_stop & ~gains_stop),
+            words.FRAMESHIFT: shifts,
+            words.NONSENSE: gains_stop & ~reaches_stop,
+            words.INFRAME: growth != 0,
+            words.MISSENSE: growth == 0,
+        }
+    )
+
+    # An insertion is named by the residues that it repeats, or else by the two beside it.
+    has_room = is_insertion & (first - added >= edits.first_codon)
+    repeated = edits.agreeing(np.where(has_room, added, 0), first - added, first)
+    is_duplication = has_room & (repeated == added)
+    left = np.select([is_duplication, is_insertion], [first - added, first - 1], first)
+    right = np.where(is_insertion & ~is_duplication, first, end - 1)
+    loses_stop = kind == number(words.STOP_LOSS)
+    left[loses_stop] = edits.end_codon[loses_stop] - 1
+    parts = {
+        "kind": kind,
+        "residue": left - edits.first_codon + 1,
+        "last_residue": right - edits.first_codon + 1,
+        "old": edits.old(rows, left),
+        "last_old": edits.old(rows, right),
+        "new": to_strings(letters, added),
+        "is_insertion": is_insertion,
+        "is_duplication": is_duplication,
+    }
+    return _name_changes(pl.DataFrame(parts))
+
+
+def _first_that_holds(conditions: dict[str, Mask]) -> Ints:
+    return np.select(list(conditions.values()), [number(name) for name in conditions])
+
+
+def _name_changes(parts: pl.DataFrame) -> pl.DataFrame:
+    """Short HGVS, as in a MAF: p.Q61L, p.K12fs, p.A21_S33del."""
+    letters = pl.Series([chr(code) for code in range(128)])
+    kind, new = pl.col("kind"), pl.col("new")
+    is_single = pl.col("residue") == pl.col("last_residue")
+    to = (
+        pl.when(~is_single)
+        .then(pl.format("_{}{}", "last_old", "last_residue"))
+        .otherwise(pl.lit(""))
+    )
+    marks = {
+        words.SYNONYMOUS: "=",
+        words.START_LOSS: "?",
+        words.STOP_LOSS: "ext",
+        words.FRAMESHIFT: "fs",
+    }
+    ending = pl.coalesce(
+        *(pl.when(kind == number(name)).then(pl.lit(mark)) for name, mark in marks.items()),
+        pl.when(is_single & ~pl.col("is_insertion") & (new.str.len_bytes() == 1)).then(new),
+        pl.when("is_duplication").then(to + "dup"),
+        pl.when(new == "").then(to + "del"),
+        to
+        + pl.when("is_insertion").then(pl.lit("ins")).otherwise(pl.lit("delins"))
+        + new.str.replace(r"\*.+", "*"),
+    )
+    return parts.with_columns(
+        old=letters.gather(parts["old"]), last_old=letters.gather(parts["last_old"])
+    ).select("kind", "residue", protein_change=pl.format("p.{}{}{}", "old", "residue", ending))
