@@ -1,0 +1,111 @@
+"""Checks that calls, regions and genes all lie on one assembly."""
+
+from pathlib import Path
+
+import polars as pl
+
+from gust_models.errors import GustError
+from gust_models.files.faults import Faults
+from gust_models.genes.intervals import covered_bases
+from gust_models.genes.resolve import NamedCalls
+from gust_models.genes.table import ASSEMBLIES, coding_regions, gene_table
+from gust_models.reference.catalogue import find_release, usual_assembly
+
+MAX_MISFIT = 0.1
+_MIN_FIT = 0.5
+_MIN_REGIONS = 10
+_MAX_REGIONS_EXAMINED = 20_000
+_AUTOSOMES = {"human": 22, "mouse": 19}
+
+
+def lettered_chromosomes(rows: pl.DataFrame, species: str | None) -> pl.DataFrame:
+    """Some pipelines number X and Y on from the autosomes."""
+    if species not in _AUTOSOMES:
+        return rows
+    letters = {str(_AUTOSOMES[species] + 1): "X", str(_AUTOSOMES[species] + 2): "Y"}
+    if not rows["chrom"].is_in(list(letters)).any():
+        return rows
+    return rows.with_columns(pl.col("chrom").replace(letters))
+
+
+def tally_fits(rows: pl.DataFrame, fits: pl.Series) -> pl.DataFrame:
+    """For each file: its rows that do not fit, those that could be judged, and the first misfit."""
+    return (
+        rows.select("file", "line", fits=fits)
+        .drop_nulls("fits")
+        .group_by("file")
+        .agg(
+            misfits=(~pl.col("fits")).sum(),
+            judged=pl.len(),
+            line=pl.when(~pl.col("fits")).then("line").min(),
+        )
+    )
+
+
+def misfit_files(*tallies: pl.DataFrame) -> pl.DataFrame:
+    """The files with too many misfits. A single one counts only if it is half of those judged."""
+    share = pl.col("misfits") / pl.col("judged")
+    return (
+        pl.concat(tallies)
+        .group_by("file")
+        .agg(pl.col("misfits", "judged").sum(), pl.col("line").min())
+        .filter(share >= MAX_MISFIT, (pl.col("misfits") > 1) | (share >= _MIN_FIT))
+        .sort("file")
+    )
+
+
+def fitting_assembly(calls: NamedCalls, species: str, among: pl.Series | None = None) -> str | None:
+    """The assembly on which most calls lie in the genes that they name, if there is one."""
+    shares = {}
+    for assembly in ASSEMBLIES[species]:
+        fits = calls.fit(assembly) if among is None else calls.fit(assembly).filter(among)
+        shares[assembly] = fits.sum() / max(1, len(fits))
+    best = max(shares, key=lambda assembly: shares[assembly])
+    return best if shares[best] >= _MIN_FIT else None
+
+
+def check_gene_positions(
+    rows: pl.DataFrame, calls: NamedCalls, species: str, assembly: str
+) -> None:
+    faults = Faults()
+    misfits = misfit_files(tally_fits(rows, calls.fit(assembly)))
+    for file, count, judged, line in misfits.iter_rows():
+        other = fitting_assembly(calls, species, rows["file"] == file)
+        hint = (
+            f"they fit the assembly {other}"
+            if other not in (None, assembly)
+            else "a wrong assembly is the likely cause"
+        )
+        faults.add(
+            f"{file}: on {assembly}, {count:,} of {judged:,} coding calls lie outside the genes "
+            f"that they name (first at line {line}); {hint}. All files must be on "
+            "one assembly, and state that one"
+        )
+    faults.raise_any()
+
+
+def check_regions(path: Path, regions: pl.DataFrame, species: str, assembly: str | None) -> None:
+    """Stop if `regions` meet coding sequence on the species' other assembly, and not on this."""
+    if assembly not in ASSEMBLIES.get(species, ()) or len(regions) < _MIN_REGIONS:
+        return
+    regions = regions.sort("chrom", "start").gather_every(len(regions) // _MAX_REGIONS_EXAMINED + 1)
+
+    def share_coding(name: str) -> float:
+        exons = coding_regions(species, name, gene_table(species)["gene_id"])
+        return float((covered_bases(regions, exons) > 0).mean())
+
+    [other] = set(ASSEMBLIES[species]) - {assembly}
+    here = share_coding(assembly)
+    if here < 1 / 3 and (there := share_coding(other)) >= max(_MIN_FIT, 3 * here):
+        raise GustError(
+            f"{path} seems to be on {other}, and the calls are on {assembly}: {there:.0%} of its "
+            f"positions meet a gene on that assembly and {here:.0%} on this. Give it on {assembly}"
+        )
+
+
+def check_stated_assembly(what: str, stated: str | None, assembly: str | None) -> None:
+    is_known = find_release(stated or "") and find_release(assembly or "")
+    if is_known and usual_assembly(stated) != usual_assembly(assembly):
+        raise GustError(
+            f"{what} states the assembly {stated}, but the analysis is on {assembly}; give calls, --exclude and --reference on one assembly"
+        )

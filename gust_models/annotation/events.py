@@ -1,0 +1,95 @@
+"""One row for each event: a call given twice counts once, and adjacent SNVs are one change."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+from gust_models.annotation.classes import IS_SNV
+from gust_models.annotation.codons import SEVERITY
+from gust_models.annotation.set_aside import DUPLICATE, MERGED, Sieve
+
+CALL = ("sample", "chrom", "pos", "ref", "alt")
+# Takes the joined calls, and their parts with the same `run`; returns the calls annotated.
+Reannotate = Callable[[pl.DataFrame, pl.DataFrame], pl.DataFrame]
+
+
+def drop_duplicates(rows: pl.DataFrame, sieve: Sieve) -> pl.DataFrame:
+    """Keep one row of each call: on its gene's most used transcript, so that residues compare."""
+    repeated = rows.select(pl.struct(CALL).is_duplicated()).to_series()
+    if not repeated.any():
+        return rows
+    usage = rows.group_by("gene_id", "transcript").agg(
+        uses=pl.struct(CALL).n_unique(), longest=pl.col("protein_length").max()
+    )
+    severity = pl.col("consequence").cast(pl.Enum(SEVERITY))
+    ties = ("gene_id", "protein_change", "flag", -pl.col("allele_fraction"), "file", "line")
+    in_gene = (-pl.col("uses").cast(int), -pl.col("longest"), "transcript", severity, *ties)
+    repeats = (
+        rows.filter(repeated)
+        .join(usage, on=["gene_id", "transcript"], nulls_equal=True)
+        .sort(
+            in_gene, nulls_last=[key != "flag" if isinstance(key, str) else True for key in in_gene]
+        )
+        .select(rows.columns)
+    )
+    repeats = sieve.remove(repeats, ~pl.struct(*CALL, "gene_id").is_first_distinct(), DUPLICATE)
+    repeats = repeats.sort(severity, "gene_id", maintain_order=True)
+    repeats = sieve.remove(repeats, ~pl.struct(CALL).is_first_distinct(), DUPLICATE)
+    return pl.concat([rows.filter(~repeated), repeats])
+
+
+def join_adjacent(rows: pl.DataFrame, sieve: Sieve, reannotate: Reannotate) -> pl.DataFrame:
+    """Join a tumour's SNVs that touch, or that are the first and last base of one codon."""
+    rows = rows.sort(CALL)
+    runs = _runs(rows)
+    if runs.is_null().all():
+        return rows
+    parts = rows.with_columns(run=runs).drop_nulls("run")
+    is_first = pl.col("run").is_first_distinct()
+    between = pl.when(~is_first & (pl.col("pos").diff() == 2)).then(_base_before()).fill_null("")
+    alleles = (
+        parts.with_columns(ref=between + pl.col("ref"), alt=between + pl.col("alt"))
+        .group_by("run", maintain_order=True)
+        .agg(
+            pl.col("ref", "alt").str.join(),
+            pl.col("allele_fraction").mean(),
+            pl.col("flag").min(),
+        )
+    )
+    joined = sieve.remove(parts, ~is_first, MERGED).with_columns(alleles)
+    joined = reannotate(joined, parts).select(rows.columns)
+    return pl.concat([rows.filter(runs.is_null()), joined.cast(rows.schema)])
+
+
+def _runs(rows: pl.DataFrame) -> pl.Series:
+    """A number for each group of SNVs to join, and null for other rows. `rows` are sorted."""
+
+    def as_before(*names: str) -> pl.Expr:
+        return pl.all_horizontal(pl.col(name) == pl.col(name).shift() for name in names)
+
+    # Two alleles at one base lie in different cells, so neither is joined to a neighbour.
+    same_base = as_before("sample", "chrom", "pos").fill_null(False)
+    snvs = (
+        rows.with_row_index("row")
+        .filter(IS_SNV)
+        .filter(~(same_base | same_base.shift(-1, fill_value=False)))
+    )
+    step = pl.col("pos").diff()
+    in_codon = (step == 2) & as_before("residue") & _base_before().is_not_null()
+    continues = (as_before("sample", "chrom", "gene_id") & ((step == 1) | in_codon)).fill_null(
+        False
+    )
+    members = snvs.select(
+        "row", run=(~continues).cum_sum(), joined=continues | continues.shift(-1, fill_value=False)
+    ).filter("joined")
+    runs = pl.repeat(None, len(rows), dtype=pl.UInt32, eager=True)
+    return runs.scatter(members["row"], members["run"])
+
+
+def _base_before() -> pl.Expr:
+    """The base before an SNV: from its context, or from the codon of which it is an end."""
+    codon = pl.col("codons").str.to_uppercase()
+    middle, changed = codon.str.slice(1, 1), pl.col("codons").str.extract("([ACGT])")
+    on_other_strand = middle.replace({"A": "T", "C": "G", "G": "C", "T": "A"})
+    from_codon = pl.when(changed == pl.col("ref")).then(middle).otherwise(on_other_strand)
+    return pl.coalesce(pl.col("context").str.head(1), from_codon)

@@ -1,0 +1,163 @@
+"""Annotation without a reference: the file's own consequences, and sites from coding lengths."""
+
+import polars as pl
+
+from gust_models.annotation.assemblies import (
+    check_gene_positions,
+    fitting_assembly,
+    lettered_chromosomes,
+)
+from gust_models.annotation.codons import combine_annotations
+from gust_models.annotation.lengths import measure_genes
+from gust_models.annotation.set_aside import (
+    NO_CONSEQUENCE,
+    NO_LENGTH,
+    NOT_CODING,
+    UNKNOWN_GENE,
+    Sieve,
+)
+from gust_models.annotation.sites import Sites, average_sites
+from gust_models.annotation.species import SpeciesClaims
+from gust_models.errors import GustError, UsageError
+from gust_models.genes.intervals import covered_bases
+from gust_models.genes.resolve import NamedCalls
+from gust_models.genes.table import ASSEMBLIES, coding_regions, gene_table
+from gust_models.vocabulary import NONCODING, SYNONYMOUS
+
+_ASK_FOR_REFERENCE = (
+    "give --reference (a name such as mm10 or hg38, or a file from `gust build-reference`)"
+)
+# The share of coding calls that must fall in genes of known length.
+_MIN_MEASURED = 0.8
+
+
+class FileAnnotator:
+    site_source = "coding length"
+
+    def __init__(self, claims: SpeciesClaims) -> None:
+        self._claims = claims
+        self._annotated: dict[str, bool] = {}
+        self.species = ""
+        self.assembly: str | None = None
+        self.genes = pl.DataFrame()
+        self.notes: list[str] = []
+
+    def coding_calls(self, rows: pl.DataFrame, sieve: Sieve) -> pl.DataFrame:
+        """The coding calls of one batch."""
+        for file, count in rows.group_by("file").agg(pl.col("consequence").count()).iter_rows():
+            self._annotated[file] = count > 0 or self._annotated.get(file, False)
+        reason = (
+            pl.when(pl.col("consequence").is_null())
+            .then(pl.lit(NO_CONSEQUENCE))
+            .when(pl.col("consequence") == NONCODING)
+            .then(pl.lit(NOT_CODING))
+        )
+        return sieve.remove_with_reasons(rows, reason)
+
+    def place_in_genes(self, rows: pl.DataFrame, stated: str | None, sieve: Sieve) -> pl.DataFrame:
+        """The coding calls of all files, each with its gene and a protein length."""
+        if raw := [file for file, is_annotated in self._annotated.items() if not is_annotated]:
+            raise GustError(f"{_files(raw)}: the calls are not annotated; {_ASK_FOR_REFERENCE}")
+        if rows.is_empty():
+            return rows
+        rows = self._identify(rows, stated)
+        own = pl.col("protein_length").is_not_null()
+        rows = rows.with_columns(
+            gene_id=pl.coalesce(
+                "known_id", pl.when(own).then(pl.coalesce("gene_id", "input_gene"))
+            ),
+            gene=pl.coalesce("known_gene", "input_gene", "gene_id"),
+        )
+        table_fits = rows["known_id"].count() >= len(rows) / 2
+        rows, self.genes = measure_genes(rows, self.species if table_fits else None, self.assembly)
+        if rows["protein_length"].count() < _MIN_MEASURED * len(rows):
+            raise GustError(self._describe_missing_lengths(rows))
+        if not table_fits:
+            self.notes.append(
+                "Only mutated genes have a known length, so the background rate is too high and "
+                "drivers may be missed; --reference adds the others."
+            )
+        rows = sieve.remove(rows, pl.col("gene_id").is_null(), UNKNOWN_GENE)
+        rows = sieve.remove(rows, pl.col("protein_length").is_null(), NO_LENGTH)
+        return rows.drop("known_id", "known_gene")
+
+    def reannotate(self, joined: pl.DataFrame, parts: pl.DataFrame) -> pl.DataFrame:
+        return combine_annotations(joined, parts)
+
+    def normalise(self, variants: pl.DataFrame) -> pl.DataFrame:
+        return variants
+
+    def covered_share(self, genes: pl.DataFrame, regions: pl.DataFrame) -> pl.Series:
+        """The share of each gene's coding bases that lie in `regions`."""
+        if self.assembly not in ASSEMBLIES.get(self.species, ()):
+            raise GustError(
+                "the genes that a BED file covers are not known on this assembly; "
+                f"give --genes a list of genes, or {_ASK_FOR_REFERENCE}"
+            )
+        exons = coding_regions(self.species, str(self.assembly), genes["gene_id"])
+        bases = exons.with_columns(bases=covered_bases(exons, regions))
+        bases = bases.group_by("gene_id").agg(pl.col("bases").sum())
+        share = (pl.col("bases").fill_null(0) / (3 * pl.col("protein_length"))).clip(0, 1)
+        return (
+            genes.join(bases, on="gene_id", how="left", maintain_order="left")
+            .select(share)
+            .to_series()
+        )
+
+    def sites(self, genes: pl.DataFrame) -> Sites:
+        codons = genes["protein_length"] * genes["covered"]
+        introns = (genes["coding_exons"] - 1) * genes["covered"]
+        return average_sites(self.species, codons.to_numpy(), introns.to_numpy())
+
+    def _identify(self, rows: pl.DataFrame, stated: str | None) -> pl.DataFrame:
+        """Settle species and assembly, and add each call's `known_id` and `known_gene`."""
+        self.species, self.assembly = (
+            self._claims.species or self._species_by_position(rows),
+            stated,
+        )
+        if self.species not in ASSEMBLIES:
+            nothing = pl.lit(None, pl.String)
+            return rows.with_columns(known_id=nothing, known_gene=nothing)
+        rows = lettered_chromosomes(rows, self.species)
+        calls = NamedCalls(rows, self.species)
+        placed = (
+            stated if stated in ASSEMBLIES[self.species] else fitting_assembly(calls, self.species)
+        )
+        if placed:
+            check_gene_positions(rows, calls, self.species, placed)
+        else:
+            self._species_by_position(rows)
+            self.notes.append(
+                "The positions fit no assembly that GUST knows, so genes were found by name alone."
+            )
+        self.assembly = placed or stated
+        known = gene_table(self.species).select(known_id="gene_id", known_gene="gene")
+        return rows.with_columns(known.select(pl.all().gather(calls.places(placed))))
+
+    def _species_by_position(self, rows: pl.DataFrame) -> str:
+        for species in ASSEMBLIES:
+            if fitting_assembly(NamedCalls(rows, species), species):
+                self._claims.add(species, "the input's genes and positions are")
+        if self._claims.species is None:
+            raise UsageError("the input does not tell its species; give --species or --reference")
+        return self._claims.species
+
+    def _describe_missing_lengths(self, rows: pl.DataFrame) -> str:
+        where = _files(rows.filter(pl.col("protein_length").is_null())["file"].unique().to_list())
+        cause = (
+            f"{rows['protein_length'].null_count():,} of {len(rows):,} coding calls are in no "
+            f"{self.species} gene that GUST knows"
+            if self.species in ASSEMBLIES
+            else f"GUST's gene tables cover human and mouse, not {self.species}"
+        )
+        message = (
+            f"{where}: coding lengths are missing: the input gives no protein lengths, and "
+            f"{cause}; {_ASK_FOR_REFERENCE}"
+        )
+        if not (rows["consequence"] == SYNONYMOUS).any():
+            message += ". The input also has no silent calls at all: export it again with them"
+        return message
+
+
+def _files(names: list[str]) -> str:
+    return min(names) + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")
