@@ -14,7 +14,7 @@ from recipes.site_averages import site_averages
 
 # Between GRCm38 and GRCm39, or GRCh37 and GRCh38, nearly every gene moved by less than this.
 MAX_SHIFT = 12_000_000
-MIN_SPAN_AGREEMENT = 0.7
+MIN_SPAN_AGREEMENT = 0.4
 
 
 def build_human(data: Path) -> dict[str, pl.DataFrame]:

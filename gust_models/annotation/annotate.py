@@ -44,14 +44,15 @@ def annotate_inputs(
     With `as_published`, as in the papers, repeated calls and adjacent SNVs stay as they are.
     """
     claims, sieve = SpeciesClaims(), Sieve()
-    annotator = _annotator(options, claims)
+    annotator = _annotator(options, claims, as_published)
     reading = replace(options.reading, as_published=as_published)
     read = _read_coding_calls(sorted(map(Path, paths)), reading, annotator, claims, sieve)
     rows = annotator.place_in_genes(read.rows, read.assembly, sieve)
-    rows = sieve.remove(rows, pl.col("chrom") == "MT", MITOCHONDRIAL)
     _require_mutations(rows, sieve)
-    genes = annotator.genes.filter(pl.col("chrom").ne_missing("MT")).with_columns(covered=1.0)
+    genes = annotator.genes.with_columns(covered=1.0)
     if not as_published:
+        rows = sieve.remove(rows, pl.col("chrom") == "MT", MITOCHONDRIAL)
+        genes = genes.filter(pl.col("chrom").ne_missing("MT"))
         rows = join_adjacent(drop_duplicates(rows, sieve), sieve, annotator.reannotate)
         rows = drop_duplicates(rows, sieve)
     engineered = pl.DataFrame(schema={"gene_id": pl.String, "sample": pl.String})
@@ -77,10 +78,10 @@ def annotate_inputs(
     )
 
 
-def _annotator(options: InputOptions, claims: SpeciesClaims) -> Annotator:
+def _annotator(options: InputOptions, claims: SpeciesClaims, as_published: bool) -> Annotator:
     claims.add(options.species, "--species is")
     if options.reference is None:
-        return FileAnnotator(claims)
+        return FileAnnotator(claims, as_published)
     reference = open_reference(options.reference)
     claims.add(reference.species, "the reference is")
     return ReferenceAnnotator(reference)

@@ -107,5 +107,6 @@ def check_stated_assembly(what: str, stated: str | None, assembly: str | None) -
     is_known = find_release(stated or "") and find_release(assembly or "")
     if is_known and usual_assembly(stated) != usual_assembly(assembly):
         raise GustError(
-            f"{what} states the assembly {stated}, but the analysis is on {assembly}; give calls, --exclude and --reference on one assembly"
+            f"{what} states the assembly {stated}, but the analysis is on {assembly}; "
+            "give the calls, --exclude and --reference on one assembly"
         )

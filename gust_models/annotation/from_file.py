@@ -27,14 +27,17 @@ from gust_models.vocabulary import NONCODING, SYNONYMOUS
 _ASK_FOR_REFERENCE = (
     "give --reference (a name such as mm10 or hg38, or a file from `gust build-reference`)"
 )
-# The share of coding calls that must fall in genes of known length.
+# Antibody and T-cell receptor segments mutate and rearrange in normal lymphocytes.
+_RECEPTOR_SEGMENT = r"(?i)^(IG[HKL]|TR[ABGD][VDJC])"
+# Without a table, the share of coding calls whose genes must have a length.
 _MIN_MEASURED = 0.8
 
 
 class FileAnnotator:
     site_source = "coding length"
 
-    def __init__(self, claims: SpeciesClaims) -> None:
+    def __init__(self, claims: SpeciesClaims, as_published: bool) -> None:
+        self._as_published = as_published
         self._claims = claims
         self._annotated: dict[str, bool] = {}
         self.species = ""
@@ -61,18 +64,16 @@ class FileAnnotator:
         if rows.is_empty():
             return rows
         rows = self._identify(rows, stated)
-        own = pl.col("protein_length").is_not_null()
-        rows = rows.with_columns(
-            gene_id=pl.coalesce(
-                "known_id", pl.when(own).then(pl.coalesce("gene_id", "input_gene"))
-            ),
-            gene=pl.coalesce("known_gene", "input_gene", "gene_id"),
+        is_tabled = rows["known_id"].count() >= len(rows) / 2
+        rows, self.genes = measure_genes(
+            rows.with_columns(self._gene_keys()),
+            self.species if is_tabled else None,
+            self.assembly,
+            guess=is_tabled and self._as_published,
         )
-        table_fits = rows["known_id"].count() >= len(rows) / 2
-        rows, self.genes = measure_genes(rows, self.species if table_fits else None, self.assembly)
-        if rows["protein_length"].count() < _MIN_MEASURED * len(rows):
-            raise GustError(self._describe_missing_lengths(rows))
-        if not table_fits:
+        if not is_tabled:
+            if rows["protein_length"].count() < _MIN_MEASURED * len(rows):
+                raise GustError(self._describe_missing_lengths(rows))
             self.notes.append(
                 "Only mutated genes have a known length, so the background rate is too high and "
                 "drivers may be missed; --reference adds the others."
@@ -108,6 +109,18 @@ class FileAnnotator:
         codons = genes["protein_length"] * genes["covered"]
         introns = (genes["coding_exons"] - 1) * genes["covered"]
         return average_sites(self.species, codons.to_numpy(), introns.to_numpy())
+
+    def _gene_keys(self) -> tuple[pl.Expr, pl.Expr]:
+        """A gene outside our table counts if the file gives its length. The papers count all."""
+        own_id = pl.coalesce("gene_id", "input_gene")
+        if self._as_published:
+            gene_id = pl.coalesce("gene_id", "known_id", "input_gene")
+        else:
+            is_segment = pl.col("input_gene").str.contains(_RECEPTOR_SEGMENT).fill_null(False)
+            counts = pl.col("protein_length").is_not_null() & ~is_segment
+            gene_id = pl.coalesce("known_id", pl.when(counts).then(own_id))
+        gene = pl.coalesce("known_gene", "input_gene", "gene_id")
+        return gene_id.alias("gene_id"), gene.alias("gene")
 
     def _identify(self, rows: pl.DataFrame, stated: str | None) -> pl.DataFrame:
         """Settle species and assembly, and add each call's `known_id` and `known_gene`."""

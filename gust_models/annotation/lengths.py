@@ -17,13 +17,14 @@ _GENES = pl.Schema(
 
 
 def measure_genes(
-    rows: pl.DataFrame, species: str | None, assembly: str | None
+    rows: pl.DataFrame, species: str | None, assembly: str | None, guess: bool
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Give each call a `protein_length`, and list the genes: the table's, if there is a `species`.
 
     A gene is as long as the longest transcript that its calls name. Where they name none, or
     the file picks a transcript for each call, it is as long as its longest known transcript.
-    It is never shorter than the residues seen.
+    It is never shorter than the residues seen, which with `guess` also serve for a gene
+    that has no other length.
     """
     rows = rows.with_columns(
         pl.col("protein_length").cast(pl.Int64), coding_exons=pl.lit(None, pl.Int64)
@@ -37,7 +38,7 @@ def measure_genes(
     genes = genes.select(
         "gene_id",
         *(pl.coalesce(name, f"{name}_seen") for name in ("gene", "chrom", "start")),
-        *_sizes(_mixes_transcripts(rows)),
+        *_sizes(_mixes_transcripts(rows), guess),
     ).drop_nulls("protein_length")
     if genes["start"].count() > len(genes) / 2:  # a gene that the assembly lacks cannot mutate
         genes = genes.drop_nulls("start")
@@ -104,13 +105,16 @@ def _mixes_transcripts(rows: pl.DataFrame) -> bool:
     return bool((counts["kinds"] > 1).sum() > _MAX_MIXED * (counts["n"] > 1).sum())
 
 
-def _sizes(mixes_transcripts: bool) -> tuple[pl.Expr, pl.Expr]:
+def _sizes(mixes_transcripts: bool, guess: bool) -> tuple[pl.Expr, pl.Expr]:
     def size(name: str) -> pl.Expr:
         known, seen = pl.col(name), pl.col(f"{name}_seen")
         is_open = pl.col("unmeasured") | mixes_transcripts | seen.is_null()
         return pl.when(is_open).then(pl.max_horizontal(known, seen)).otherwise(seen)
 
     length = size("protein_length")
-    length = pl.when(length.is_not_null()).then(pl.max_horizontal(length, "last_residue"))
+    is_guessed = pl.col("gene_seen").is_not_null() & guess
+    length = pl.when(length.is_not_null() | is_guessed).then(
+        pl.max_horizontal(length, "last_residue", 1)
+    )
     exons = size("coding_exons").fill_null(length // _CODONS_PER_EXON + 1)
     return length.alias("protein_length"), exons.alias("coding_exons")

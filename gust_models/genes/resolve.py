@@ -37,7 +37,8 @@ class NamedCalls:
         unplaced = pl.col("inside").is_null() & on_chromosome & (rank == CURRENT)
         places = self._best(placed.filter((rank == ID) | pl.col("inside") | unplaced))
         if places.has_nulls():
-            left = self._calls.filter(places.is_null())
+            # A call with an id that we lack is in another gene, even where it overlaps ours.
+            left = self._calls.filter(places.is_null(), pl.col("gene_id").is_null())
             places = places.fill_null(self._best(self._in_exons(left, assembly)))
             places = places.fill_null(self._best(placed.filter(on_chromosome, rank <= PREVIOUS)))
         return places
