@@ -25,7 +25,7 @@ class Alleles:
     def on_strands(cls, text: pl.Series, is_reverse: Mask) -> "Alleles":
         length = text.str.len_bytes().cast(pl.Int64).to_numpy()
         forward, edges = encode(f"{text.str.join().item()}N".encode()), bounds(length)
-        codes = np.concatenate([forward, forward[::-1] ^ 3])
+        codes = np.concatenate([forward, forward[::-1] ^ np.uint8(3)])
         return cls(codes, np.where(is_reverse, len(codes) - edges[1:], edges[:-1]), length)
 
     def take(self, rows: Ints) -> "Alleles":

@@ -88,10 +88,8 @@ def _check_fit(
 def _read_coding(path: Path, transcripts: list[Transcript]) -> Iterator[tuple[int, Outcome]]:
     records = [_name_coding(*pair) for pair in read_fasta(path, MAX_CDS_BYTES, MAX_CDS_FILE_BYTES)]
     names = pl.Series([name for name, _ in records])
-    sequences = {
-        name: bases
-        for name, (_, bases) in zip(pl.select(without_version(pl.lit(names))).to_series(), records)
-    }
+    names = pl.select(without_version(pl.lit(names))).to_series()
+    sequences = {name: bases for name, (_, bases) in zip(names, records, strict=True)}
     settled = None
     for number, transcript in enumerate(transcripts):
         bases = sequences.get(transcript.transcript) or sequences.get(transcript.protein)

@@ -15,29 +15,31 @@ class Release:
     latin_name: str
     assembly: str
     number: int
-    # GRCh37 has an archive of its own.
+    # GRCh37 has an archive of its own, whose later releases keep the same genes.
     archive: str = ""
+    cds_number: int | None = None
 
     @property
     def annotation(self) -> str:
-        return f"{self._folder('gtf')}/{self._stem}.{self.number}.gtf.gz"
+        return f"{self._folder('gtf', self.number)}/{self._stem}.{self.number}.gtf.gz"
 
     @property
     def cds(self) -> str:
-        return f"{self._folder('fasta')}/cds/{self._stem}.cds.all.fa.gz"
+        folder = self._folder("fasta", self.cds_number or self.number)
+        return f"{folder}/cds/{self._stem}.cds.all.fa.gz"
 
     @property
     def _stem(self) -> str:
         return f"{self.latin_name}.{self.assembly}"
 
-    def _folder(self, kind: str) -> str:
-        return f"{self.archive}release-{self.number}/{kind}/{self.latin_name.lower()}"
+    def _folder(self, kind: str, number: int) -> str:
+        return f"{self.archive}release-{number}/{kind}/{self.latin_name.lower()}"
 
 
 NAMED = {
     "mm10": Release("mouse", "Mus_musculus", "GRCm38", 102),
     "mm39": Release("mouse", "Mus_musculus", "GRCm39", 112),
-    "hg19": Release("human", "Homo_sapiens", "GRCh37", 87, archive="grch37/"),
+    "hg19": Release("human", "Homo_sapiens", "GRCh37", 87, archive="grch37/", cds_number=99),
     "hg38": Release("human", "Homo_sapiens", "GRCh38", 112),
     "canFam3": Release("dog", "Canis_lupus_familiaris", "CanFam3.1", 104),
     "ROS_Cfam_1.0": Release("dog", "Canis_lupus_familiaris", "ROS_Cfam_1.0", 112),

@@ -27,7 +27,7 @@ class Layout:
         return genes * _STRETCH + np.where(self.reference.is_reverse[genes], 1 - pos - length, pos)
 
     def touched_exons(self, low: Ints, high: Ints) -> tuple[Ints, Ints]:
-        """The first and last exon that a span meets, splice sites included. None if first > last."""
+        """The first and last exon (with splice sites) that a span meets; none if first > last."""
         first = np.searchsorted(self._donor, low, side="right")
         return first, np.searchsorted(self._acceptor, high) - 1
 

@@ -39,10 +39,11 @@ def count_sites(sequences: Sequence[str]) -> NDArray[np.int32]:
 def count_splice_sites(genes: Ints, triplets: Codes, gene_count: int) -> NDArray[np.int32]:
     """Site counts for splice bases, given each one's gene and its [before, base, after] codes."""
     counts = np.zeros((gene_count, *SHAPE), np.int32)
+    splice = counts[:, :, SITE_CONSEQUENCES.index(SPLICE)]
     before, base, after = (triplets & 3).T
     for other in (1, 2, 3):
         classes = _class_numbers()[before, base, after, base ^ other]
-        np.add.at(counts, (genes, classes, SITE_CONSEQUENCES.index(SPLICE)), 1)
+        np.add.at(splice, (genes, classes), np.int32(1))
     return counts
 
 

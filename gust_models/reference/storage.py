@@ -95,7 +95,7 @@ def _read_array(archive: zipfile.ZipFile, name: str, kind: type[np.generic]) -> 
 
 def _pack(codes: Codes) -> Codes:
     first, second, third, fourth = np.pad(codes, (0, -len(codes) % 4)).reshape(-1, 4).T
-    return first | second << 2 | third << 4 | fourth << 6
+    return (first | second << 2 | third << 4 | fourth << 6).astype(np.uint8)
 
 
 def _check_genes(reference: Reference) -> None:
@@ -132,7 +132,7 @@ def _check_lengths(reference: Reference) -> None:
     # Three changes for each base of a codon or splice site; selenocysteine codons are left out.
     introns = np.add.reduceat(reference.exons.spliced[:-1], reference.first_exons[:-1], dtype=int)
     missing = 9 * residues + 12 * introns - counts.sum(axis=(1, 2))
-    for index in np.flatnonzero(missing):
+    for index in np.flatnonzero(missing).tolist():
         is_explained = missing[index] == 9 * reference.protein(index).count("U")
         _require(is_explained, "its site counts do not fit its genes")
 

@@ -41,7 +41,7 @@ class _Edits:
             codes[source >= end] = BASES.index("C")
             own = np.flatnonzero((into >= 0) & (into < inserted))
             codes[own] = self._alt.at(rows[own], into[own] + self._at.slide[rows[own]])
-            numbers = numbers << 2 | codes
+            numbers = numbers * np.uint8(4) + codes
         residues = AMINO_ACIDS[numbers]
         # A TGA that stood for selenocysteine still does.
         tga = np.flatnonzero(numbers == _TGA)
