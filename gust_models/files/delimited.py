@@ -1,6 +1,6 @@
 """Users' own tables and lists, as people really save them: TSV, CSV or xlsx."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -103,7 +103,7 @@ def read_user_table(
     faults = Faults()
     with open_bytes(path) as stream:
         sheets = read_sheets(path, stream.read(BLOCK_BYTES), stream, MAX_WHOLE_FILE_BYTES)
-        table = open_table(path, sheets, columns, required)
+        table = open_table(path, sheets, columns, lambda _: required)
         rows = pl.concat(table.batches(faults, keep_others))
     faults.raise_any()
     absent = {name: pl.lit(None, pl.String) for name in columns if name not in rows.columns}
@@ -134,9 +134,12 @@ def read_sheets(
 
 
 def open_table(
-    path: Path, sheets: dict[str, Iterator[Block]], columns: Columns, required: Sequence[str]
+    path: Path,
+    sheets: dict[str, Iterator[Block]],
+    columns: Columns,
+    required: Callable[[Collection[str]], Sequence[str]],
 ) -> UserTable:
-    """The one sheet that has the required columns."""
+    """The one sheet that has all the columns that are `required`, given those it has."""
     tables = {
         name: table
         for name, blocks in sheets.items()
@@ -144,12 +147,16 @@ def open_table(
     }
     if not tables:
         raise GustError(f"{path} has no header row")
-    whole = [name for name, table in tables.items() if set(required) <= set(table.header.places)]
-    if required and len(whole) > 1:
+    lacking = {
+        name: table.header.missing(columns, required(table.header.places))
+        for name, table in tables.items()
+    }
+    whole = [name for name in tables if tables[name].header.places and not lacking[name]]
+    if len(whole) > 1:
         names = ", ".join(f"'{shortened(name)}'" for name in whole)
         raise GustError(f"{path}: the sheets {names} could each be the table; keep one of them")
-    table = tables[max(whole or tables, key=lambda name: len(tables[name].header.places))]
-    missing = table.header.missing(columns, required)
+    best = max(whole or tables, key=lambda name: len(tables[name].header.places))
+    table, missing = tables[best], lacking[best]
     if not table.header.places:
         missing = missing or table.header.missing(columns, list(columns)[:1])
         missing.append("the table needs a header row")

@@ -1,0 +1,61 @@
+"""Mutation calls from any mix of VCFs, BCFs, MAFs and tables."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import polars as pl
+
+from gust_models.errors import UsageError
+from gust_models.files.blocks import BLOCK_BYTES
+from gust_models.files.compressed import open_bytes
+from gust_models.files.delimited import read_sheets
+from gust_models.inputs.call_table import read_call_table
+from gust_models.inputs.ledger import Ledger
+from gust_models.inputs.names import Source, find_sources
+from gust_models.inputs.options import ReadOptions
+from gust_models.inputs.rows import SCHEMA, Calls
+from gust_models.progress import progress
+
+__all__ = ["Calls", "iter_calls", "read_calls"]
+
+MAX_CALL_FILE_BYTES = 1 << 34
+
+
+def read_calls(paths: Iterable[Path], options: ReadOptions) -> Calls:
+    """Read call files, or folders of them. One GustError tells all their faults."""
+    batches = list(iter_calls(paths, options))
+    return Calls(
+        pl.concat(batch.rows for batch in batches),
+        sorted({sample for batch in batches for sample in batch.samples}),
+        batches[-1].assembly,
+        [note for batch in batches for note in batch.notes],
+    )
+
+
+def iter_calls(paths: Iterable[Path], options: ReadOptions) -> Iterator[Calls]:
+    """As `read_calls`, in batches of a few hundred thousand rows, so that memory stays bounded.
+
+    A file or a tumour may span batches, and a batch may be empty. Each lists the tumours and notes
+    met since the one before, and the assembly stated so far. Faults are raised after the last
+    file, and no batch follows the first fault.
+    """
+    sources = find_sources(map(Path, paths), options.file_samples)
+    if not sources:
+        raise UsageError("no call file was given")
+    ledger = Ledger()
+    for source in progress(sources, "reading calls"):
+        with ledger.faults.gathering():
+            for rows in _read_file(source, options, ledger):
+                if not ledger.faults:
+                    yield ledger.calls(rows)
+    ledger.check_files()
+    ledger.check_calls_remain(
+        str(sources[0].path) if len(sources) == 1 else f"{len(sources)} files"
+    )
+    yield ledger.calls(SCHEMA.to_frame())
+
+
+def _read_file(source: Source, options: ReadOptions, ledger: Ledger) -> Iterator[pl.DataFrame]:
+    with open_bytes(source.path) as stream:
+        sheets = read_sheets(source.path, stream.read(BLOCK_BYTES), stream, MAX_CALL_FILE_BYTES)
+        yield from read_call_table(source, sheets, options, ledger)

@@ -1,0 +1,105 @@
+"""Chromosomes, positions and alleles, each brought to one spelling."""
+
+import re
+from os.path import commonprefix
+
+import polars as pl
+
+from gust_models.files.faults import Faults
+from gust_models.inputs.rows import NO_CHANGE, SYMBOLIC_ALLELE, UNKNOWN_BASES, map_distinct
+
+MAX_POSITION = 2**31 - 1  # the largest that VCF allows
+
+_BASES = re.compile("[ACGT]*")
+_AMBIGUOUS_BASES = re.compile("[ACGTN]*|[RYSWKMBDHV0?]")
+_SYMBOLIC = re.compile(r"<.*>|\*|.*[\[\]].*|\.[ACGTN]+|[ACGTN]+\.")
+_UNREADABLE = "unreadable"
+_GROUPED_DIGITS = r"^\d{1,3}(?:(?:[,'\u{2019}\s]\d{3})+|(?:\.\d{3}){2,})$"
+# R writes round numbers exactly, as 1e+05. A spreadsheet's 1.4E+08 has lost digits.
+_WHOLE_FLOAT = r"^\d+\.00?$|^\d(?:\.\d+)?e\+\d\d$"
+_TRIMMED = pl.Schema(
+    {"ref": pl.String, "alt": pl.String, "shift": pl.Int64, "allele_reason": pl.String}
+)
+
+
+def plain_chromosome(name: str) -> str:
+    """Without "chr", and MT for the mitochondrion."""
+    name = re.sub(r"(?i)^chr(?=.)|(?<=^\d)\.0$|(?<=^\d\d)\.0$", "", name.strip())
+    return {"x": "X", "y": "Y", "m": "MT", "mt": "MT"}.get(name.lower(), name)
+
+
+def whole_numbers(text: pl.Series) -> pl.Series:
+    """Integers, also as spreadsheets and R write them; null for anything else."""
+    numbers = text.cast(pl.Int64, strict=False)
+    if numbers.null_count() == text.null_count():
+        return numbers
+    cell = pl.first()
+    exact = cell.cast(pl.Float64, strict=False)
+    respelt = (
+        pl.when(cell.str.contains(_GROUPED_DIGITS))
+        .then(cell.str.replace_all(r"\D", "").cast(pl.Int64, strict=False))
+        .when(cell.str.contains(_WHOLE_FLOAT) & (exact == exact.round()))
+        .then(exact.cast(pl.Int64, strict=False))
+    )
+    return numbers.fill_null(text.to_frame().select(respelt).to_series())
+
+
+def with_sites(rows: pl.DataFrame, faults: Faults) -> pl.DataFrame:
+    """Parse chrom, pos, ref and alt, and give a `reason` to alleles that cannot be used.
+
+    An empty allele is "", and a missing one null. Rows with faults are recorded and left out.
+    """
+    rows = _with_trimmed_alleles(rows).with_columns(
+        map_distinct(rows["chrom"], plain_chromosome), number=whole_numbers(rows["pos"])
+    )
+    # VCF puts a telomere's breakend at 0.
+    lowest = pl.col("allele_reason").ne_missing(SYMBOLIC_ALLELE).cast(pl.Int64)
+    has_position = pl.col("number").is_between(lowest, MAX_POSITION).fill_null(False)
+    has_alleles = pl.col("allele_reason").ne_missing(_UNREADABLE)
+    is_sound = has_position & has_alleles & pl.col("chrom").is_not_null()
+    if not rows.select(is_sound.all()).item():
+        faults.add_rows(rows.filter(pl.col("chrom").is_null()), "the chromosome is missing")
+        faults.add_rows(
+            rows.filter(~has_position),
+            f"the position must be a whole number from 1 to {MAX_POSITION:,}",
+            "pos",
+        )
+        faults.add_rows(
+            rows.filter(~has_alleles).with_columns(change=pl.format("{}>{}", "ref", "alt")),
+            "each allele must be bases (A, C, G, T), or '-' for none",
+            "change",
+        )
+        rows = rows.filter(is_sound)
+    return rows.with_columns(
+        pos=pl.col("number") + pl.col("shift"),
+        ref="ref_right",
+        alt="alt_right",
+        reason=pl.coalesce("reason", "allele_reason"),
+    ).drop("number", "shift", "ref_right", "alt_right", "allele_reason")
+
+
+def _with_trimmed_alleles(rows: pl.DataFrame) -> pl.DataFrame:
+    pairs = rows.select("ref", "alt").unique()
+    trimmed = pl.DataFrame([_trimmed(*pair) for pair in pairs.rows()], _TRIMMED, orient="row")
+    table = pairs.hstack(trimmed.rename({"ref": "ref_right", "alt": "alt_right"}))
+    return rows.join(table, on=["ref", "alt"], how="left", nulls_equal=True, maintain_order="left")
+
+
+def _trimmed(ref: str | None, alt: str | None) -> tuple[str, str, int, str | None]:
+    """The alleles without shared flanks, how far that moves them, and what is wrong with them."""
+    if ref is None or alt is None:
+        return ref or "", alt or "", 0, _UNREADABLE
+    ref, alt = ref.upper(), alt.upper()
+    if ref == alt or "." in (ref, alt):
+        return ref, alt, 0, NO_CHANGE
+    if _SYMBOLIC.fullmatch(alt):
+        return ref, alt, 0, SYMBOLIC_ALLELE
+    if not (_AMBIGUOUS_BASES.fullmatch(ref) and _AMBIGUOUS_BASES.fullmatch(alt)):
+        return ref, alt, 0, _UNREADABLE
+    # The right flank goes first, which leaves an indel in a repeat at its leftmost place.
+    if ref[-1:] == alt[-1:]:
+        right = len(commonprefix([ref[::-1], alt[::-1]]))
+        ref, alt = ref[:-right], alt[:-right]
+    left = len(commonprefix([ref, alt]))
+    ref, alt = ref[left:], alt[left:]
+    return ref, alt, left, None if _BASES.fullmatch(ref + alt) else UNKNOWN_BASES
