@@ -24,7 +24,8 @@ class Alleles:
     @classmethod
     def on_strands(cls, text: pl.Series, is_reverse: Mask) -> "Alleles":
         length = text.str.len_bytes().cast(pl.Int64).to_numpy()
-        forward, edges = encode(f"{text.str.join().item()}N".encode()), bounds(length)
+        # The padding gives an empty allele at either end something to point at.
+        forward, edges = encode(f"N{text.str.join().item()}N".encode()), bounds(length) + 1
         codes = np.concatenate([forward, forward[::-1] ^ np.uint8(3)])
         return cls(codes, np.where(is_reverse, len(codes) - edges[1:], edges[:-1]), length)
 

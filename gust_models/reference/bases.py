@@ -67,6 +67,10 @@ def count_while(limits: Ints, holds: Callable[[Ints, int], Mask]) -> Ints:
     return counts
 
 
+def first_that_holds(conditions: dict[int, Mask]) -> Ints:
+    return np.select(list(conditions.values()), list(conditions))
+
+
 def to_strings(letters: Codes, lengths: Ints) -> pl.Series:
     """Cut ASCII letters into strings of the given lengths."""
     text = np.insert(letters, bounds(lengths)[1:], ord("\n")).tobytes().decode()

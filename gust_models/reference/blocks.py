@@ -1,59 +1,56 @@
-"""Large text files, read a block of whole lines or records at a time."""
+"""FASTA files of any size, one record at a time. A line may be a whole chromosome."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import Path
 
 from gust_models.errors import GustError
 from gust_models.files.compressed import open_bytes, too_large
 
-_BLOCK_BYTES = 1 << 23
+_PIECE_BYTES = 1 << 22
+_MAX_HEADER_BYTES = 1 << 16
 _UPPER_CASE = bytes(range(256)).upper()
-_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
-
-
-def read_blocks(path: Path, opener: bytes, item_limit: int, file_limit: int) -> Iterator[bytes]:
-    """Yield blocks that end where a line begins with `opener`, which may be empty."""
-    pending: list[bytes] = []
-    size = 0
-    with open_bytes(path) as stream:
-        while piece := stream.read(_BLOCK_BYTES) + stream.readline(_BLOCK_BYTES):
-            if b"\0" in piece:
-                raise GustError(f"{path} is not a plain text file; check that it is the right one")
-            if not size:
-                piece = piece.removeprefix(_BYTE_ORDER_MARK)
-            size += len(piece)
-            if size > file_limit:
-                raise too_large(path, file_limit)
-            cut = piece.rfind(b"\n" + opener) + 1
-            if cut:
-                yield b"".join([*pending, piece[:cut]])
-                pending.clear()
-            pending.append(piece[cut:])
-            if sum(map(len, pending)) > item_limit:
-                raise GustError(
-                    f"{path} has a {'record' if opener else 'line'} of over "
-                    f"{item_limit >> 20:,} MB; check that it is the right file"
-                )
-    if any(pending):
-        yield b"".join(pending)
+_SPACE = b" \t\r\n"
 
 
 def read_fasta(path: Path, record_limit: int, file_limit: int) -> Iterator[tuple[bytes, bytes]]:
     """Yield each record's header, and its sequence in upper case."""
-    is_fasta = False
-    for block in read_blocks(path, b">", record_limit, file_limit):
-        records = block.split(b"\n>")
-        del block  # a chromosome is large
-        first = records[0].lstrip()
-        if first[:1] not in (b">", b""):
+    header, parts, size = None, list[bytes](), 0
+    for piece in _pieces(path, file_limit):
+        continued, *records = piece.split(b"\n>")
+        parts.append(continued.translate(_UPPER_CASE, _SPACE))
+        size += len(continued)
+        if header is None and (parts[-1] or not records):
             break
-        records[:1] = [first[1:]] if first else []
-        del first
-        records.reverse()
-        while records:
-            is_fasta = True
-            header, _, sequence = records.pop().partition(b"\n")
-            sequence = sequence.translate(_UPPER_CASE, b" \t\r\n")
-            yield header.strip(), sequence
-    if not is_fasta:
+        if size > record_limit:
+            raise GustError(
+                f"{path} has a record of over {record_limit >> 20:,} MB; "
+                "check that it is the right file for this option"
+            )
+        if records:
+            if header is not None:
+                sequence, parts = b"".join(parts), []
+                yield header.strip(), sequence
+            for record in records[:-1]:
+                header, _, sequence = record.partition(b"\n")
+                yield header.strip(), sequence.translate(_UPPER_CASE, _SPACE)
+            header, _, sequence = records[-1].partition(b"\n")
+            parts, size = [sequence.translate(_UPPER_CASE, _SPACE)], len(sequence)
+    if header is None:
         raise GustError(f"{path} is not a FASTA file: it does not begin with a '>' line")
+    sequence, parts = b"".join(parts), []
+    yield header.strip(), sequence
+
+
+def _pieces(path: Path, limit: int) -> Iterator[bytes]:
+    """Pieces in which every header is whole and follows a line feed."""
+    size, before = 0, b"\n"
+    with open_bytes(path) as stream:
+        while piece := stream.read(_PIECE_BYTES) + stream.readline(_MAX_HEADER_BYTES):
+            if b"\0" in piece:
+                raise GustError(f"{path} holds binary data or UTF-16; give a plain FASTA file")
+            size, piece = size + len(piece), piece if size else piece.removeprefix(BOM_UTF8)
+            if size > limit:
+                raise too_large(path, limit)
+            yield before + (piece.replace(b"\r", b"\n") if b"\r" in piece else piece)
+            before = b"\n" if piece.endswith((b"\n", b"\r")) else b""

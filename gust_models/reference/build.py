@@ -16,7 +16,7 @@ from .bases import reverse_complement, translate
 from .blocks import read_fasta
 from .catalogue import usual_assembly, usual_species
 from .reference import FLANK, Reference
-from .transcripts import Transcript, plain_chromosome, read_transcripts, without_version
+from .transcripts import Transcript, read_transcripts, usual_chromosome, without_version
 
 MAX_CDS_BYTES, MAX_CDS_FILE_BYTES = 1 << 20, 1 << 30
 MAX_CHROMOSOME_BYTES, MAX_GENOME_BYTES = 1 << 30, 32 << 30
@@ -129,15 +129,11 @@ def _read_genome(path: Path, transcripts: list[Transcript]) -> Iterator[tuple[in
     for header, chromosome in progress(records, "chromosomes"):
         name = (header.split() or [b""])[0].decode(errors="replace")
         settled = None
-        for number in on_sequence.get(name) or on_sequence.get(_plain(name), []):
+        for number in on_sequence.get(name) or on_sequence.get(usual_chromosome(name), []):
             if transcripts[number].gene_id != settled:
                 outcome = _fit_genome(transcripts[number], chromosome)
                 settled = transcripts[number].gene_id if isinstance(outcome, GeneModel) else None
                 yield number, outcome
-
-
-def _plain(name: str) -> str:
-    return str(pl.select(plain_chromosome(pl.lit(name))).item())
 
 
 def _fit_genome(transcript: Transcript, chromosome: bytes) -> Outcome:

@@ -6,12 +6,12 @@ from pathlib import Path
 import polars as pl
 
 from gust_models.errors import GustError
+from gust_models.files.blocks import Block, read_blocks
 
-from .blocks import read_blocks
 from .reference import MAX_POSITION
 
 MAX_FILE_BYTES = 8 << 30
-MAX_LINE_BYTES = 1 << 20
+_HEADER_BYTES = 1 << 16
 CODING = ("CDS", "stop_codon")
 _IGNORED = ("exon", "start_codon", "UTR", "five_prime_utr", "three_prime_utr", "intron")
 _FIELDS = ("chrom", "source", "type", "start", "end", "score", "strand", "phase", "attributes")
@@ -24,13 +24,12 @@ _ASSEMBLY = re.compile(
 
 def read_features(path: Path) -> tuple[pl.DataFrame, pl.DataFrame, str | None]:
     """The coding segments, a description of each feature, and the assembly in the header."""
-    segments, descriptions, assembly, line = [], [], None, 1
-    for block in read_blocks(path, b"", MAX_LINE_BYTES, MAX_FILE_BYTES):
-        if line == 1 and (stated := _ASSEMBLY.search(block[:MAX_LINE_BYTES])):
+    segments, descriptions, assembly = [], [], None
+    for block in read_blocks(path, MAX_FILE_BYTES):
+        if block.first_line == 1 and (stated := _ASSEMBLY.search(block.data[:_HEADER_BYTES])):
             assembly = (stated[1] or stated[2]).decode(errors="replace")
-        block, sequences_follow, _ = block.partition(b"\n##FASTA")
-        rows = _split_rows(block, line, path)
-        line += block.count(b"\n")
+        text, sequences_follow, _ = block.data.partition(b"\n##FASTA")
+        rows = _split_rows(Block(block.first_line, text), path)
         segments.append(_coding_segments(rows, path))
         descriptions.append(_describe(rows))
         if sequences_follow:
@@ -40,17 +39,14 @@ def read_features(path: Path) -> tuple[pl.DataFrame, pl.DataFrame, str | None]:
     return pl.concat(segments), pl.concat(descriptions), assembly
 
 
-def _split_rows(block: bytes, first_line: int, path: Path) -> pl.DataFrame:
-    # With a header of our own, a block that opens with a comment still has nine columns.
-    rows = pl.read_csv(
-        "\t".join(_FIELDS).encode() + b"\n" + block,
-        separator="\t",
-        quote_char=None,
-        infer_schema=False,
-        truncate_ragged_lines=True,
-        encoding="utf8-lossy",
-    ).with_row_index("line", first_line)
-    rows = rows.filter(~pl.col("chrom").str.contains(r'^\s*$|^"?#|^(track|browser) '))
+def _split_rows(block: Block, path: Path) -> pl.DataFrame:
+    text = pl.col("text")
+    rows = (
+        block.lines()
+        .filter(~text.str.contains(r'^\s*$|^"?#|^(track|browser) '))
+        .select("line", text.str.split_exact("\t", len(_FIELDS) - 1).struct.rename_fields(_FIELDS))
+        .unnest("text")
+    )
     if len(short := rows.filter(pl.col("attributes").is_null())):
         raise GustError(
             f"{path}, line {short['line'][0]}: expected the nine tab-separated columns of a "
@@ -124,7 +120,7 @@ def _describe(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _attribute(names: str) -> pl.Expr:
     """The value in GTF's `name "value";` or GFF3's `name=value;`."""
-    # Finding the name as plain text first is several times faster than one capturing pattern.
+    # Matching and then trimming is faster than capturing a group.
     text = pl.col("attributes")
     return (
         text.str.extract(rf'(?:^|; ?)(?:{names})[= ]"?[^";]*', 0)

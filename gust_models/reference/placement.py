@@ -7,7 +7,7 @@ import numpy as np
 from gust_models.vocabulary import CONSEQUENCES, NONCODING, SPLICE, START_LOSS, STOP_LOSS
 
 from .alleles import Slack
-from .bases import Ints
+from .bases import Ints, Mask, first_that_holds
 from .layout import Layout
 
 # In place of a consequence: translation will tell.
@@ -36,45 +36,42 @@ def number(consequence: str) -> int:
 
 
 def place(layout: Layout, low: Ints, removed: Ints, added: Ints, slack: Slack) -> Placement:
-    """Of an indel's equal spellings, take the one that spares the most."""
+    """Judge each span. Of an indel's equal spellings, one that spares a splice site is the truth."""
     earliest, latest = low - slack.back, low + slack.ahead
     first, last = layout.touched_exons(earliest, earliest + removed)
-    is_outside = first > last
+    spares_early, spares_late = first > last, first > last
+    # Slide into the exon as far as it takes.
     start = np.clip(layout.low.take(first, mode="clip"), earliest, latest)
-    sliding = np.flatnonzero(latest > earliest)
-    is_outside[sliding] |= np.greater(
-        *layout.touched_exons(latest[sliding], (latest + removed)[sliding])
-    )
     stop = start + removed
-    first[sliding], last[sliding] = layout.touched_exons(start[sliding], stop[sliding])
-    is_outside |= first > last
-    first[is_outside] = last[is_outside] = 0
+    rows = np.flatnonzero(latest > earliest)
+    spares_late[rows] = np.greater(*layout.touched_exons(latest[rows], (latest + removed)[rows]))
+    first[rows], last[rows] = layout.touched_exons(start[rows], stop[rows])
+    is_apart = first > last
+    first[is_apart] = last[is_apart] = 0
 
-    exons = layout.reference.exons
-    cds_first, cds_end = layout.cds_place(first, start), layout.cds_place(last, stop)
     starts_inside = (layout.low[first] <= start) & (start <= layout.high[first])
-    stops_inside = (layout.low[last] <= stop) & (stop <= layout.high[last])
-    is_edit = starts_inside & stops_inside
-    first_exons, gene = layout.reference.first_exons, exons.gene[first]
+    is_edit = starts_inside & (layout.low[last] <= stop) & (stop <= layout.high[last])
+    exons, first_exons = layout.reference.exons, layout.reference.first_exons
+    gene = exons.gene[first]
     opens_gene, closes_gene = first == first_exons[gene], last + 1 == first_exons[gene + 1]
+    cds_first, cds_end = layout.cds_place(first, start), layout.cds_place(last, stop)
     whole_first, whole_end = exons.offsets[first], exons.offsets[last + 1]
-    takes_all = (cds_first == whole_first) & (cds_end == whole_end)
-    takes_part = (cds_end - cds_first >= MIN_BASES_TO_SKIP_EXON) & (removed > added)
-    skips_exons = (takes_all | (takes_part & ((whole_end - whole_first) % 3 == 0))) & ~(
-        is_edit | opens_gene | closes_gene
+    skips_exons = ~(is_edit | opens_gene | closes_gene) & _is_skipped(
+        cds_end - cds_first, whole_end - whole_first, removed > added
     )
-    kind = np.select(
-        [
-            is_outside,
-            is_edit | skips_exons,
-            opens_gene & (start < layout.low[first]),
-            closes_gene & (stop > layout.high[last]) & starts_inside & (first == last),
-        ],
-        [number(NONCODING), EDITED, number(START_LOSS), number(STOP_LOSS)],
-        number(SPLICE),
+    kind = first_that_holds(
+        {
+            # A repeat of a splice site is an edit: the copy nearer the intron's middle is used.
+            number(NONCODING): is_apart
+            | (spares_early & (opens_gene | ~is_edit))
+            | (spares_late & (closes_gene | ~is_edit)),
+            EDITED: is_edit | skips_exons,
+            number(START_LOSS): opens_gene & (start < layout.low[first]),
+            number(STOP_LOSS): closes_gene & starts_inside & (first == last),
+            number(SPLICE): ~is_edit,
+        }
     )
-    nearest = np.where(is_edit, cds_first, np.minimum(cds_first, whole_end - 1))
-    nearest -= ~is_edit & (first < last) & (start >= layout.high[first])
+    nearest = cds_first - (~is_edit & (start >= layout.high[first]))
     return Placement(
         kind=kind,
         first=np.where(skips_exons, whole_first, nearest),
@@ -82,3 +79,9 @@ def place(layout: Layout, low: Ints, removed: Ints, added: Ints, slack: Slack) -
         inserted=np.where(skips_exons, 0, added),
         slide=start - low,
     )
+
+
+def _is_skipped(taken: Ints, length: Ints, is_deletion: Mask) -> Mask:
+    """Whether inner exons are wholly lost, or lose a splice site and can be left out in frame."""
+    can_skip = is_deletion & (taken >= MIN_BASES_TO_SKIP_EXON) & (length % 3 == 0)
+    return (taken == length) | can_skip

@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from gust_models.errors import GustError
+from gust_models.inputs.sites import plain_chromosome
 
 from .features import read_features
 
@@ -17,7 +18,7 @@ _MOUSE = (*range(1, 20), "X", "Y")
 _ACCESSIONS = {
     **{f"NC_{number:06}": str(name) for number, name in enumerate(_HUMAN, 1)},
     **{f"NC_{number:06}": str(name) for number, name in enumerate(_MOUSE, 67)},
-    **dict.fromkeys(("NC_012920", "NC_005089", "M"), "MT"),
+    **dict.fromkeys(("NC_012920", "NC_005089"), "MT"),
 }
 
 
@@ -41,14 +42,15 @@ class Transcript:
 def read_transcripts(path: Path) -> tuple[list[Transcript], str | None]:
     """The transcripts, a gene's together and best first, and the assembly that the file states."""
     segments, descriptions, assembly = read_features(path)
-    named = descriptions.drop_nulls("chromosome")
+    stated = dict(descriptions.drop_nulls("chromosome").select("chrom", "chromosome").iter_rows())
+    usual = {name: usual_chromosome(stated.get(name, name)) for name in segments["chrom"].unique()}
     rows = (
         _join_segments(segments)
         .join(_identify(descriptions), on=["key", "chrom"])
         .filter(pl.col("biotype").is_in(_CODING_BIOTYPES).fill_null(True), ~pl.col("is_pseudogene"))
         .with_columns(
             sequence_name="chrom",
-            chrom=plain_chromosome(pl.col("chrom").replace(named["chrom"], named["chromosome"])),
+            chrom=pl.col("chrom").replace(usual),
         )
     )
     if rows.is_empty():
@@ -68,10 +70,9 @@ def read_transcripts(path: Path) -> tuple[list[Transcript], str | None]:
     return [Transcript(*row) for row in ranked[Transcript.__slots__].iter_rows()], assembly
 
 
-def plain_chromosome(name: pl.Expr) -> pl.Expr:
-    """Without "chr", and with MT for the mitochondrion, as calls are read."""
-    bare = name.str.replace(r"^(?i:chr)", "")
-    return bare.str.replace(r"^(NC_\d+)\.\d+$", "${1}").replace_strict(_ACCESSIONS, default=bare)
+def usual_chromosome(name: str) -> str:
+    """The name as calls are read: 1 for chr1 and for NC_000001.11."""
+    return _ACCESSIONS.get(name.partition(".")[0]) or plain_chromosome(name)
 
 
 def without_version(identifier: pl.Expr) -> pl.Expr:

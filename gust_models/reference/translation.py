@@ -6,7 +6,17 @@ import polars as pl
 from gust_models import vocabulary as words
 
 from .alleles import Alleles
-from .bases import AMINO_ACIDS, BASES, STOP, Codes, Ints, Mask, count_while, expand, to_strings
+from .bases import (
+    AMINO_ACIDS,
+    BASES,
+    STOP,
+    Codes,
+    Ints,
+    count_while,
+    expand,
+    first_that_holds,
+    to_strings,
+)
 from .placement import Placement, number
 from .reference import Reference
 
@@ -83,18 +93,17 @@ def translate_edits(reference: Reference, genes: Ints, at: Placement, alt: Allel
     is_insertion = (end == first) & ~shifts & ~is_silent
     is_at_start = first == edits.first_codon
     reaches_stop = (end >= edits.end_codon) & (edits.old(rows, edits.end_codon - 1) == STOP)
-    kind = _first_that_holds(
+    leaves_protein = (is_silent & (growth != 0)) | (is_insertion & is_at_start)
+    kind = first_that_holds(
         {
-            words.NONCODING: (is_silent & (growth != 0))
-            | (is_insertion & is_at_start)
-            | ((at.first == at.end) & (growth == 0)),
-            words.SYNONYMOUS: is_silent,
-            words.START_LOSS: is_at_start & (old == _METHIONINE),
-            words.STOP_LOSS: np.where(shifts, old == STOP, reaches_stop & ~gains_stop),
-            words.FRAMESHIFT: shifts,
-            words.NONSENSE: gains_stop & ~reaches_stop,
-            words.INFRAME: growth != 0,
-            words.MISSENSE: growth == 0,
+            number(words.NONCODING): leaves_protein | ((at.first == at.end) & (growth == 0)),
+            number(words.SYNONYMOUS): is_silent,
+            number(words.FRAMESHIFT): shifts,
+            number(words.START_LOSS): is_at_start & (old == _METHIONINE),
+            number(words.STOP_LOSS): reaches_stop & ~gains_stop,
+            number(words.NONSENSE): gains_stop & ~reaches_stop,
+            number(words.INFRAME): growth != 0,
+            number(words.MISSENSE): growth == 0,
         }
     )
 
@@ -117,10 +126,6 @@ def translate_edits(reference: Reference, genes: Ints, at: Placement, alt: Allel
         "is_duplication": is_duplication,
     }
     return _name_changes(pl.DataFrame(parts))
-
-
-def _first_that_holds(conditions: dict[str, Mask]) -> Ints:
-    return np.select(list(conditions.values()), [number(name) for name in conditions])
 
 
 def _name_changes(parts: pl.DataFrame) -> pl.DataFrame:
