@@ -23,19 +23,26 @@ def split_line(line: str, separator: str) -> list[str]:
 
 
 def read_cells(block: Block, separator: str, width: int, wanted: Sequence[int]) -> pl.DataFrame:
+    """As `cut_cells`, for a table that may have quotes, or runs of spaces between its cells."""
+    if separator == " ":
+        text = block.lines()["text"].str.strip_chars().str.replace_all(" +", " ")
+        block = Block(block.first_line, _joined(text))
+    is_quoted = b'"' in block.data
+    if is_quoted:
+        block = Block(block.first_line, _with_sound_quotes(block, separator, width))
+    return cut_cells(block, separator, width, wanted, is_quoted)
+
+
+def cut_cells(
+    block: Block, separator: str, width: int, wanted: Sequence[int], is_quoted: bool = False
+) -> pl.DataFrame:
     """A row for each line: `line`, and the `wanted` cells under their indices as names.
 
     The cell at index `width` is the first that a line should not have.
     """
-    data = block.data
-    if separator == " ":
-        data = _joined(block.lines()["text"].str.strip_chars().str.replace_all(" +", " "))
-    is_quoted = b'"' in data
-    if is_quoted:
-        data = _with_sound_quotes(Block(block.first_line, data), separator, width)
-    header = separator.join(map(str, range(max(width, *wanted) + 1))).encode()
+    header = separator.join(map(str, range(width + 1))).encode()
     cells = pl.read_csv(
-        b"%b\n%b" % (header, data),
+        b"%b\n%b" % (header, block.data),
         columns=sorted(set(wanted)),
         separator=separator,
         quote_char='"' if is_quoted else None,

@@ -1,6 +1,6 @@
 """Users' own tables and lists, as people really save them: TSV, CSV or xlsx."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -25,6 +25,7 @@ from gust_models.files.headers import Columns, Header, find_header
 MAX_LIST_BYTES = 1 << 25
 # "#7" may be a mouse, and "#N/A" is what a spreadsheet writes for a failed look-up.
 _COMMENT = r"^#(?:[^0-9N]|N[^/A]|$)"
+_NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"
 _PADDING = " \t\xa0\u200b\ufeff"
 
 
@@ -86,7 +87,7 @@ class UserTable:
         for first, *repeats in places.values():
             column, heading = pl.col(str(first)), shortened(self.header.cells[first])
             if not is_ascii:
-                check(column.str.contains("\ufffd"), "not UTF-8; save the file as UTF-8", first)
+                check(column.str.contains("\ufffd"), _NOT_UTF8, first)
             for repeat in repeats:
                 problem = f"two columns named '{heading}' differ; remove or rename one"
                 check(column.ne_missing(pl.col(str(repeat))), problem, first)
@@ -111,14 +112,28 @@ def read_user_table(
 
 
 def read_user_list(path: Path) -> list[str]:
-    """The first cell of each line, in order, without comments and empty lines."""
+    """The first cell of each line, or all the cells of a lone line. Comments are left out."""
     with open_bytes(path) as stream:
         sheets = read_sheets(path, stream.read(BLOCK_BYTES), stream, MAX_LIST_BYTES)
-        text = pl.concat(block.lines() for block in next(iter(sheets.values())))["text"]
-    lines = text.filter(~text.str.contains(_COMMENT) & (text != ""))
+        return list_items(path, next(iter(sheets.values())))
+
+
+def list_items(path: Path, blocks: Iterable[Block]) -> list[str]:
+    lines = pl.concat(content_lines(block) for block in blocks)["text"]
     separator = next((mark for mark in "\t;," if lines.str.contains(mark).any()), "\t")
-    names = (split_line(line, separator)[0].strip(_PADDING) for line in lines)
-    return [name for name in names if name]
+    rows = [split_line(line, separator) for line in lines]
+    # A workbook's list need not stand in its first column.
+    first = min((next((i for i, cell in enumerate(row) if cell), 0) for row in rows), default=0)
+    cells = rows[0] if len(rows) == 1 else [row[first] for row in rows]
+    if any("\ufffd" in cell for cell in cells):
+        raise GustError(f"{path}: {_NOT_UTF8}")
+    return [name for cell in cells if (name := cell.strip(_PADDING))]
+
+
+def content_lines(block: Block) -> pl.DataFrame:
+    """`line` and `text`, without comments and empty rows."""
+    text = pl.col("text")
+    return block.lines().filter(~text.str.contains(_COMMENT) & text.str.contains(r'[^\s,;"]'))
 
 
 def read_sheets(

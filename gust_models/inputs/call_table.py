@@ -13,7 +13,6 @@ from gust_models.inputs.assemblies import HUMAN_ASSEMBLIES, assembly_name
 from gust_models.inputs.callers import (
     failed_filters,
     filter_reason,
-    header_values,
     refuse_unfiltered,
 )
 from gust_models.inputs.effects import TERM_COLUMNS, with_effects
@@ -22,6 +21,7 @@ from gust_models.inputs.names import Source, is_placeholder
 from gust_models.inputs.options import ReadOptions
 from gust_models.inputs.rows import NOT_SOMATIC, text_of
 from gust_models.inputs.table_sites import with_table_sites
+from gust_models.inputs.vcf_header import header_values
 from gust_models.inputs.table_columns import CALL_COLUMNS, SITE_COLUMNS
 
 _NOT_SOMATIC = ("germline", "loh", "wildtype")

@@ -8,14 +8,10 @@ import polars as pl
 from gust_models.errors import GustError
 from gust_models.inputs.ledger import Ledger
 from gust_models.inputs.rows import BLANKS, FAILED_FILTER, map_distinct
+from gust_models.inputs.vcf_header import header_values
 
-# MuSE grades its calls in FILTER. Its lowest grade, Tier5, is not meant for exomes.
+# MuSE grades its calls in FILTER. As at the GDC, all but its lowest grade pass.
 _PASSING = re.compile(r"(?i)pass(ed)?|keep|tier[1-4]")
-
-
-def header_values(header: str, key: str) -> list[str]:
-    """The values of a VCF header's `##key=` lines, which Funcotator copies into its MAFs."""
-    return [value.strip() for value in re.findall(f"## ?{key}=(.*)", header)]
 
 
 def failed_filters(filters: pl.Series) -> pl.Series:

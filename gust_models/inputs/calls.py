@@ -14,11 +14,11 @@ from gust_models.inputs.ledger import Ledger
 from gust_models.inputs.names import Source, find_sources
 from gust_models.inputs.options import ReadOptions
 from gust_models.inputs.rows import SCHEMA, Calls
+from gust_models.inputs.vcf_calls import VcfBatches
+from gust_models.inputs.vcf_file import MAX_CALL_FILE_BYTES, open_vcf
 from gust_models.progress import progress
 
 __all__ = ["Calls", "iter_calls", "read_calls"]
-
-MAX_CALL_FILE_BYTES = 1 << 34
 
 
 def read_calls(paths: Iterable[Path], options: ReadOptions) -> Calls:
@@ -43,11 +43,9 @@ def iter_calls(paths: Iterable[Path], options: ReadOptions) -> Iterator[Calls]:
     if not sources:
         raise UsageError("no call file was given")
     ledger = Ledger()
-    for source in progress(sources, "reading calls"):
-        with ledger.faults.gathering():
-            for rows in _read_file(source, options, ledger):
-                if not ledger.faults:
-                    yield ledger.calls(rows)
+    for rows in _read_files(sources, options, ledger):
+        if not ledger.faults:
+            yield ledger.calls(rows)
     ledger.check_files()
     ledger.check_calls_remain(
         str(sources[0].path) if len(sources) == 1 else f"{len(sources)} files"
@@ -55,7 +53,17 @@ def iter_calls(paths: Iterable[Path], options: ReadOptions) -> Iterator[Calls]:
     yield ledger.calls(SCHEMA.to_frame())
 
 
-def _read_file(source: Source, options: ReadOptions, ledger: Ledger) -> Iterator[pl.DataFrame]:
-    with open_bytes(source.path) as stream:
-        sheets = read_sheets(source.path, stream.read(BLOCK_BYTES), stream, MAX_CALL_FILE_BYTES)
-        yield from read_call_table(source, sheets, options, ledger)
+def _read_files(
+    sources: list[Source], options: ReadOptions, ledger: Ledger
+) -> Iterator[pl.DataFrame]:
+    vcfs = VcfBatches(options, ledger)
+    for source in progress(sources, "reading calls"):
+        with ledger.faults.gathering(), open_bytes(source.path) as stream:
+            start = stream.read(BLOCK_BYTES)
+            if vcf := open_vcf(source.path, start, stream):
+                yield from vcfs.add(source, vcf)
+            else:
+                yield from vcfs.flush()
+                sheets = read_sheets(source.path, start, stream, MAX_CALL_FILE_BYTES)
+                yield from read_call_table(source, sheets, options, ledger)
+    yield from vcfs.flush()

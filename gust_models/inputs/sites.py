@@ -55,7 +55,7 @@ def with_sites(rows: pl.DataFrame, faults: Faults) -> pl.DataFrame:
     # VCF puts a telomere's breakend at 0.
     lowest = pl.col("allele_reason").ne_missing(SYMBOLIC_ALLELE).cast(pl.Int64)
     has_position = pl.col("number").is_between(lowest, MAX_POSITION).fill_null(False)
-    has_alleles = pl.col("allele_reason").ne_missing(_UNREADABLE)
+    has_alleles = pl.col("allele_reason").ne_missing(_UNREADABLE) | pl.col("reason").is_not_null()
     is_sound = has_position & has_alleles & pl.col("chrom").is_not_null()
     if not rows.select(is_sound.all()).item():
         faults.add_rows(rows.filter(pl.col("chrom").is_null()), "the chromosome is missing")

@@ -1,0 +1,138 @@
+"""The sample sheet: names for files' tumours, individuals, engineered genes and groups."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+import polars as pl
+
+from gust_models.errors import GustError
+from gust_models.files.delimited import read_user_table
+from gust_models.files.faults import Faults, shortened
+from gust_models.files.headers import heading_key
+from gust_models.inputs.names import without_suffixes
+from gust_models.inputs.rows import text_of
+from gust_models.inputs.table_columns import SAMPLE_HEADINGS
+
+_COLUMNS = {
+    "sample": (*SAMPLE_HEADINGS, "Tumor_Sample_Barcode"),
+    "file": ("file", "file_name", "path", "vcf"),
+    "individual": ("individual", "individual_id", "patient", "patient_id", "mouse_id", "animal_id"),
+    "engineered": ("engineered", "engineered_genes"),
+}
+_MAX_SAMPLES_NAMED = 10
+
+
+@dataclass(frozen=True)
+class SampleSheet:
+    """A sheet as read.
+
+    Attributes:
+        rows: One for each sample: sample, individual, engineered and the sheet's other columns,
+            as text. `engineered_genes` splits a cell of the third.
+        file_samples: The name of each listed file's tumour, for ReadOptions.
+    """
+
+    path: Path
+    rows: pl.DataFrame
+    file_samples: dict[str, str]
+
+    def matched(self, samples: Sequence[str]) -> pl.DataFrame:
+        """The sheet's row for each of the calls' samples, in their order and under their names.
+
+        File suffixes are ignored, and so are the rows of other samples.
+        """
+        names = self.rows["sample"].to_list()
+        exact = {name: index for index, name in enumerate(names)}
+        bare = defaultdict(list)
+        for name, index in exact.items():
+            bare[without_suffixes(name)].append(index)
+        loose = {name: indices[0] for name, indices in bare.items() if len(indices) == 1}
+        indices = [exact.get(name, loose.get(without_suffixes(name))) for name in samples]
+        absent = [name for name, index in zip(samples, indices, strict=True) if index is None]
+        if absent and not self._only_names_files():
+            unused = set(names).difference(names[index] for index in indices if index is not None)
+            raise GustError(f"{self.path} has no row for {_with_nearest(absent, unused or names)}")
+        rows = self.rows[pl.Series(indices, dtype=pl.UInt32)]
+        return rows.with_columns(sample=pl.Series(samples, dtype=pl.String))
+
+    def column(self, heading: str) -> str:
+        """The column of `rows` that a user means by `heading`, whatever its case and spacing."""
+        known = {
+            heading_key(s): name for name in _COLUMNS for s in _COLUMNS[name] if name != "file"
+        }
+        known |= {heading_key(name): name for name in self.rows.columns}
+        if heading in self.rows.columns:
+            return heading
+        if heading_key(heading) not in known:
+            raise GustError(
+                f"{self.path} has no column {_with_nearest([heading], self.rows.columns)}"
+            )
+        return known[heading_key(heading)]
+
+    def _only_names_files(self) -> bool:
+        is_bare = all(column.is_null().all() for column in self.rows.drop("sample"))
+        return is_bare and bool(self.file_samples)
+
+
+def read_sample_sheet(path: Path) -> SampleSheet:
+    """Read a sheet. A sample has several rows where it has several files."""
+    rows = read_user_table(path, _COLUMNS, required=["sample"], keep_others=True)
+    if rows.is_empty():
+        raise GustError(f"{path}: no samples, only a header")
+    facts = [name for name in rows.columns if name not in ("sample", "file", "line")]
+    rows = rows.with_columns(**{name: text_of(rows, name) for name in ("file", *facts[:2])})
+    _check(path, rows, facts)
+    by_sample = rows.select("sample", *facts).group_by("sample", maintain_order=True)
+    listed = rows.select("file", "sample").drop_nulls().rows()
+    return SampleSheet(
+        path,
+        by_sample.agg(pl.all().drop_nulls().first()),
+        {_located(path.parent, file): sample for file, sample in listed},
+    )
+
+
+def engineered_genes(cells: pl.Expr) -> pl.Expr:
+    """The list of genes in each cell of the column `engineered`."""
+    return cells.fill_null("").str.extract_all(r"[^,;|\s]+")
+
+
+def _check(path: Path, rows: pl.DataFrame, facts: list[str]) -> None:
+    faults = Faults()
+    for name in ("individual", "engineered"):
+        others = {heading_key(heading): heading for heading in facts if heading not in _COLUMNS}
+        near = get_close_matches(name, others, n=1, cutoff=0.85)
+        if near and rows[name].is_null().all():
+            faults.add(f"{path}: rename the column '{others[near[0]]}', to '{name}' if it is that")
+
+    def check(is_wrong: pl.Expr, problem: str) -> None:
+        wrong = rows.filter(is_wrong).with_columns(file=pl.lit(str(path)))
+        faults.add_rows(wrong, problem, "sample")
+
+    def differs(name: str, within: str) -> pl.Expr:
+        count = pl.nth(rows.columns.index(name)).drop_nulls().n_unique().over(within)
+        return (count > 1) & pl.col(within).is_not_null()
+
+    check(pl.col("sample").is_null(), "the sample is missing")
+    check(differs("sample", "file"), "one file is given to several samples")
+    for name in facts:
+        check(differs(name, "sample"), f"the rows of one sample differ in '{shortened(name)}'")
+    faults.raise_any()
+
+
+def _located(folder: Path, file: str) -> str:
+    """A relative path starts at the sheet's folder, if that holds the file."""
+    file = file.replace("\\", "/")
+    return str(folder / file) if (folder / file).is_file() else file
+
+
+def _with_nearest(wanted: Sequence[str], present: Iterable[str]) -> str:
+    by_lower = {name.lower(): name for name in sorted(present)}
+    phrases = []
+    for name in wanted[:_MAX_SAMPLES_NAMED]:
+        near = get_close_matches(name.lower(), by_lower, n=1, cutoff=0)
+        phrases.append(f"'{name}' (the nearest is '{shortened(by_lower[near[0]])}')")
+    rest = len(wanted) - len(phrases)
+    return ", ".join(phrases) + (f" and {rest:,} more" if rest else "")

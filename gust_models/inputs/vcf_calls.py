@@ -1,0 +1,99 @@
+"""The calls of many VCFs, gathered into batches."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import polars as pl
+
+from gust_models.inputs.callers import refuse_unfiltered
+from gust_models.inputs.ledger import Ledger
+from gust_models.inputs.names import Source
+from gust_models.inputs.options import ReadOptions
+from gust_models.inputs.vcf_annotations import Annotator, find_annotator
+from gust_models.inputs.vcf_file import VcfFile, sample_column
+from gust_models.inputs.vcf_records import parse_records
+from gust_models.inputs.vcf_roles import Roles, find_roles, stated_name
+
+_BATCH_ROWS = 200_000
+_BATCH_BYTES = 1 << 25
+_RECORD_COLUMNS = ("file", "line", "chrom", "pos", "ref", "alt", "filter", "info")
+_CARRIES_NOTHING = r"^[0.](?:[/|][0.])*(?::|$)"
+
+
+class VcfBatches:
+    """Holds records back until there are enough to be worth parsing."""
+
+    def __init__(self, options: ReadOptions, ledger: Ledger) -> None:
+        self._options, self._ledger = options, ledger
+        self._annotator: Annotator | None = None
+        self._held: list[pl.DataFrame] = []
+        self._rows, self._bytes = 0, 0.0
+
+    def add(self, source: Source, vcf: VcfFile) -> Iterator[pl.DataFrame]:
+        """Take in a file, and yield the calls of each batch that fills meanwhile."""
+        annotator = find_annotator(vcf.header)
+        if annotator != self._annotator:
+            yield from self.flush()
+            self._annotator = annotator
+        for records in self._tumour_records(source, vcf):
+            self._held.append(records)
+            self._rows += records.height
+            self._bytes += records.estimated_size()
+            if self._rows > _BATCH_ROWS or self._bytes > _BATCH_BYTES:
+                yield from self.flush()
+
+    def flush(self) -> Iterator[pl.DataFrame]:
+        held, rows = self._held, self._rows
+        self._held, self._rows, self._bytes = [], 0, 0.0
+        if rows:
+            records = pl.concat(held, rechunk=True)
+            held.clear()
+            yield parse_records(records, self._annotator, self._options, self._ledger)
+
+    def _tumour_records(self, source: Source, vcf: VcfFile) -> Iterator[pl.DataFrame]:
+        blocks = vcf.records(self._ledger.faults)
+        first = next(blocks)
+        if not self._options.allow_unfiltered:
+            has_verdicts = first.is_empty() or bool((first["filter"] != ".").any())
+            refuse_unfiltered(vcf.path, vcf.header.text, has_verdicts)
+        roles = find_roles(vcf, first, self._options)
+        self._ledger.add_assembly(vcf.path, vcf.header.assembly)
+        names = [stated_name(vcf.header, column) for column in roles.tumours]
+        if len(names) > 1:
+            self._ledger.add_samples(names)
+        else:
+            names = [self._ledger.name_tumour(source, names[0] if names else None)]
+        for records in chain([first], blocks):
+            yield _paired(records, vcf.header.samples, roles, names)
+
+
+def _paired(
+    records: pl.DataFrame, samples: list[str], roles: Roles, names: list[str]
+) -> pl.DataFrame:
+    """A row for each record and each tumour that may carry it, as `parse_records` takes them."""
+    nothing = pl.lit(None, pl.String)
+    columns = {name: sample_column(index) for index, name in enumerate(samples)}
+    tumours = [columns[name] for name in roles.tumours]
+    genotypes = [pl.col(columns[name]).str.extract("^[^:]*", 0) for name in roles.normals]
+    normal = (
+        genotypes[0]
+        if len(genotypes) == 1
+        else pl.concat_str(nothing, *genotypes, separator="/", ignore_nulls=True)
+    )
+    is_typed = pl.col("format").str.starts_with("GT")
+    shared = {
+        "format": pl.col("format") if samples else nothing,
+        "normal": pl.when(is_typed).then(normal) if genotypes else nothing,
+        "is_alone": pl.lit(len(names) == 1),
+    }
+    if len(names) == 1:
+        tumour = pl.col(tumours[0]) if tumours else nothing
+        return records.select(*_RECORD_COLUMNS, **shared, sample=pl.lit(names[0]), tumour=tumour)
+    index = [*_RECORD_COLUMNS, *shared]
+    return (
+        records.with_columns(**shared)
+        .unpivot(tumours, index=index, variable_name="sample", value_name="tumour")
+        .filter(~(is_typed & pl.col("tumour").str.contains(_CARRIES_NOTHING)))
+        .with_columns(pl.col("sample").replace_strict(tumours, names))
+        .sort("line", maintain_order=True)
+    )

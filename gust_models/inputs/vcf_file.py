@@ -1,0 +1,124 @@
+"""A VCF or BCF as a header and blocks of records.
+
+Text is cut into columns by polars, which is many times faster than a loop over records.
+pysam turns a BCF's records into the same text.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+import polars as pl
+
+from gust_models.errors import GustError
+from gust_models.files.blocks import BLOCK_BYTES, ZIP, Block, split_blocks
+from gust_models.files.cells import cut_cells
+from gust_models.files.compressed import too_large
+from gust_models.files.faults import Faults
+from gust_models.inputs.vcf_header import COLUMN_LINE, VcfHeader, parse_header
+
+MAX_CALL_FILE_BYTES = 1 << 34
+_SITE_PLACES = {"chrom": 0, "pos": 1, "ref": 3, "alt": 4, "filter": 6, "info": 7}
+_FORMAT_PLACE = 8
+
+
+@dataclass(frozen=True)
+class VcfFile:
+    path: Path
+    header: VcfHeader
+    blocks: Iterator[Block]
+
+    def records(self, faults: Faults) -> Iterator[pl.DataFrame]:
+        """file, line, chrom, pos, ref, alt, filter, info, format and each `sample_column`."""
+        width = self.header.width
+        places = dict(_SITE_PLACES)
+        if self.header.samples:
+            places["format"] = _FORMAT_PLACE
+            places |= {sample_column(i): at for i, at in enumerate(range(_FORMAT_PLACE + 1, width))}
+        names = {str(at): name for name, at in places.items()}
+        last = names[str(width - 1)]
+        for block in self.blocks:
+            cells = cut_cells(block, "\t", width, [*places.values(), width])
+            cells.columns = [names.get(name, name) for name in cells.columns]
+            cells = cells.with_columns(file=pl.lit(str(self.path)))
+            is_whole = not cells[last].has_nulls() and cells[str(width)].null_count() == len(cells)
+            if not is_whole or b"#CHROM" in block.data:
+                cells = self._whole_records(cells, last, faults)
+            yield cells.drop(str(width))
+
+    def _whole_records(self, cells: pl.DataFrame, last: str, faults: Faults) -> pl.DataFrame:
+        width, chrom = self.header.width, pl.col("chrom").fill_null("")
+        faults.add_rows(
+            cells.filter(chrom == "#CHROM"), "a second header; give each VCF as a file of its own"
+        )
+        is_blank = (chrom.str.strip_chars() == "") & pl.col("pos").is_null()
+        cells = cells.filter(~is_blank & ~chrom.str.starts_with("#"))
+        is_whole = pl.col(last).is_not_null()
+        if self.header.samples:
+            is_whole &= pl.col(str(width)).is_null()
+        faults.add_rows(
+            cells.filter(~is_whole),
+            f"the record lacks the header's {width} tab-separated columns; is the file cut short?",
+        )
+        return cells.filter(is_whole)
+
+
+def sample_column(index: int) -> str:
+    return f"sample_{index}"
+
+
+def open_vcf(path: Path, start: bytes, stream: BinaryIO) -> VcfFile | None:
+    """The file that began with `start` and goes on in `stream`, if it is a VCF or BCF."""
+    if start.startswith(b"BCF\x02"):
+        return _open_bcf(path)
+    is_declared = start.find(b"##fileformat=VCF", 0, 64) >= 0
+    if start.startswith(ZIP) or not (is_declared or _has_vcf_columns(start)):
+        return None
+    blocks = split_blocks(path, start, stream, MAX_CALL_FILE_BYTES)
+    first = next(blocks)
+    columns = COLUMN_LINE.search(first.data)
+    if not columns:
+        raise GustError(f"{path}: the VCF header has no #CHROM line; is the file cut short?")
+    header = parse_header(path, first.data[: columns.end()])
+    return VcfFile(path, header, chain([first.after(columns.end())], blocks))
+
+
+def _has_vcf_columns(start: bytes) -> bool:
+    return start.find(b"#CHROM\tPOS\tID\tREF\tALT\tQUAL\t", 0, 1 << 20) >= 0
+
+
+def _open_bcf(path: Path) -> VcfFile:
+    texts = _bcf_texts(path)
+    return VcfFile(path, parse_header(path, next(texts).encode()), _numbered(path, texts))
+
+
+def _bcf_texts(path: Path) -> Iterator[str]:
+    """The header, then each record."""
+    import pysam
+
+    verbosity = pysam.set_verbosity(0)
+    try:
+        # An open file, since htslib takes some names for addresses.
+        with path.open("rb") as file, pysam.VariantFile(file) as bcf:  # type: ignore[arg-type]
+            yield str(bcf.header)
+            yield from map(str, bcf)
+    except (OSError, ValueError) as error:
+        raise GustError(f"{path} is a damaged BCF ({error}); copy or write it again") from error
+    finally:
+        pysam.set_verbosity(verbosity)
+
+
+def _numbered(path: Path, records: Iterator[str]) -> Iterator[Block]:
+    lines: list[str] = []
+    first, size, total = 1, 0, 0
+    for record in records:
+        lines.append(record)
+        size += len(record)
+        if size > BLOCK_BYTES:
+            yield Block(first, "".join(lines).encode())
+            first, total, lines, size = first + len(lines), total + size, [], 0
+            if total > MAX_CALL_FILE_BYTES:
+                raise too_large(path, MAX_CALL_FILE_BYTES)
+    yield Block(first, "".join(lines).encode())
