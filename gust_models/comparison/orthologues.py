@@ -1,0 +1,63 @@
+"""Orthologues of human genes, from an Ensembl BioMart export or MGI's homology report."""
+
+from pathlib import Path
+
+import polars as pl
+
+from gust_models.errors import GustError
+from gust_models.files.delimited import read_user_table
+
+_COLUMNS = {
+    "gene_id": ["Gene stable ID", "Ensembl Gene ID", "ensembl_gene_id", "gene_id"],
+    "gene": ["Gene name", "Associated Gene Name", "external_gene_name", "Symbol", "gene"],
+    "human_gene_id": ["Human gene stable ID", "hsapiens_homolog_ensembl_gene", "human_gene_id"],
+    "human_gene": ["Human gene name", "hsapiens_homolog_associated_gene_name", "human_gene"],
+    "mouse_gene_id": ["Mouse gene stable ID", "mmusculus_homolog_ensembl_gene", "mouse_gene_id"],
+    "mouse_gene": ["Mouse gene name", "mmusculus_homolog_associated_gene_name", "mouse_gene"],
+    "family": ["DB Class Key", "HomoloGene ID"],
+    "taxon": ["NCBI Taxon ID"],
+}
+_PAIR = ("gene", "gene_id", "human_gene", "human_gene_id")
+_HUMAN_TAXON, _MOUSE_TAXON = "9606", "10090"
+
+
+def read_orthologues(path: Path) -> pl.DataFrame:
+    """A row for each pair: gene, gene_id, human_gene, human_gene_id and one_to_one.
+
+    `gene` is the other species' gene, whichever way round a BioMart export was made.
+    A name or an id is null where the file has none: MGI's report has no Ensembl ids.
+    """
+    rows = read_user_table(path, _COLUMNS)
+    pairs = _mgi_pairs(rows) if rows["family"].count() else _biomart_pairs(rows)
+    own, human = pl.coalesce("gene_id", "gene"), pl.coalesce("human_gene_id", "human_gene")
+    pairs = (
+        pairs.select(_PAIR)
+        .with_columns(pl.col("gene_id", "human_gene_id").str.replace(r"^(ENS\w+)\.\d+$", "${1}"))
+        .filter(own.is_not_null() & human.is_not_null())
+        .unique()
+        .sort(_PAIR, nulls_last=True)
+    )
+    if pairs.is_empty():
+        raise GustError(
+            f"{path} pairs no gene with a human gene; give a BioMart export with 'Gene stable ID' "
+            "and 'Human gene stable ID', or MGI's HOM_MouseHumanSequence.rpt"
+        )
+    return pairs.with_columns(one_to_one=own.is_unique() & human.is_unique())
+
+
+def _biomart_pairs(rows: pl.DataFrame) -> pl.DataFrame:
+    def side(prefix: str) -> tuple[str, str]:
+        return f"{prefix}gene", f"{prefix}gene_id"
+
+    def is_given(prefix: str) -> bool:
+        return any(rows[name].count() for name in side(prefix))
+
+    own = "mouse_" if is_given("mouse_") else ""
+    human = "" if own and not is_given("human_") else "human_"
+    return rows.select(**dict(zip(_PAIR, (*side(own), *side(human)), strict=True)))
+
+
+def _mgi_pairs(rows: pl.DataFrame) -> pl.DataFrame:
+    mouse = rows.filter(pl.col("taxon") == _MOUSE_TAXON).select("family", "gene", "gene_id")
+    human = rows.filter(pl.col("taxon") == _HUMAN_TAXON)
+    return mouse.join(human.select("family", human_gene="gene", human_gene_id="gene_id"), "family")

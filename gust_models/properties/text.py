@@ -1,0 +1,58 @@
+"""What the readers of public files share: sniffing, headerless columns, and numbers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from gust_models.errors import GustError
+from gust_models.files.blocks import BLOCK_BYTES, read_blocks
+from gust_models.files.compressed import MAX_WHOLE_FILE_BYTES, open_bytes
+from gust_models.files.delimited import read_sheets
+from gust_models.files.faults import Faults
+from gust_models.files.headers import Columns, find_header
+
+# NCBI's files for all species at once unpack to about 10 GB.
+MAX_STREAMED_BYTES = 1 << 36
+_MISSING = ["NA", "N/A", "#N/A", "NAN", "NULL", "-", "."]
+
+
+def headings(path: Path, columns: Columns) -> set[str]:
+    """Those of `columns` that the file's header has; none if it has no header."""
+    with open_bytes(path) as stream:
+        sheets = read_sheets(path, stream.read(BLOCK_BYTES), stream, MAX_WHOLE_FILE_BYTES)
+        headers = [find_header(next(blocks), columns) for blocks in sheets.values()]
+    return {name for header in headers if header for name in header.places}
+
+
+def headerless_batches(path: Path, places: Mapping[str, int], kind: str) -> Iterator[pl.DataFrame]:
+    """`line` and the named fields of a tab-separated format that a program wrote."""
+    width = max(places.values()) + 1
+    for block in read_blocks(path, MAX_STREAMED_BYTES):
+        lines = block.lines().filter(pl.col("text").str.contains(r"^[^#!\s]"))
+        fields = pl.col("text").str.split_exact("\t", width - 1).struct
+        rows = lines.select("line", **{name: fields[at] for name, at in places.items()})
+        short = rows.filter(pl.any_horizontal(pl.all().is_null()))
+        if short.height:
+            raise GustError(
+                f"{path}, line {short['line'][0]}: fewer than {width} tab-separated fields; "
+                f"expected {kind}"
+            )
+        yield rows
+
+
+def with_numbers(rows: pl.DataFrame, columns: Sequence[str], path: Path) -> pl.DataFrame:
+    """`columns` as floats, null where missing. Any other text is a fault."""
+    numbers = rows.select(pl.nth([rows.get_column_index(name) for name in columns]))
+    numbers = numbers.cast(pl.Float64, strict=False)
+    numbers = numbers.select(pl.when(pl.all().is_finite()).then(pl.all()))
+    faults = Faults()
+    for number in numbers:
+        if number.count() < rows[number.name].count():
+            text = rows[number.name].alias("text")
+            is_wrong = number.is_null() & ~text.str.to_uppercase().is_in(_MISSING)
+            wrong = pl.DataFrame([rows["line"], text]).filter(is_wrong)
+            problem = "not a number; write decimals with a point, and NA where there is none"
+            faults.add_rows(wrong.with_columns(file=pl.lit(str(path))), problem, "text")
+    faults.raise_any()
+    return rows.with_columns(numbers)
