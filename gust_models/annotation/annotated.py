@@ -14,6 +14,7 @@ MUTATION_COLUMNS = (
     *("consequence", "residue", "protein_change", "protein_length"),
     *("context", "change", "allele_fraction", "flag"),
 )
+GENE_COLUMNS = ("gene_id", "gene", "chrom", "start", "protein_length", "covered", "engineered")
 
 
 @dataclass(frozen=True)
@@ -24,13 +25,13 @@ class Annotated:
         mutations: The coding and splice events, with MUTATION_COLUMNS, by sample and position.
         set_aside: The other rows, with `set_aside.SCHEMA`.
         samples: sample, individual, calls (its input rows) and the sheet's other columns.
-        genes: Every gene that could have been mutated: gene_id, gene, chrom, start, transcript
-            (a reference's), protein_length, covered (the share that was sequenced), engineered.
+        genes: Every gene that could have been mutated: gene_id, gene, chrom, start,
+            protein_length, covered (the share that was sequenced) and engineered.
         sites: Site counts, row for row with `genes`.
         scheme: "seven" classes of substitution, or "six" without sequence context.
         site_source: "reference" or "coding length".
         is_panel: Whether the user said which genes were sequenced.
-        engineered: The engineered alleles: gene_id, and sample (null for all tumours).
+        engineered: The engineered alleles: sample (null for all), entry, gene_id, protein_change.
         notes: Sentences for the summary.
     """
 

@@ -12,6 +12,7 @@ from gust_models.genes.table import ASSEMBLIES, coding_regions, gene_table
 from gust_models.reference.catalogue import find_release, usual_assembly
 
 MAX_MISFIT = 0.1
+_MAX_CHANCE = 0.01
 _MIN_FIT = 0.5
 _MIN_REGIONS = 10
 _MAX_REGIONS_EXAMINED = 20_000
@@ -28,7 +29,7 @@ def lettered_chromosomes(rows: pl.DataFrame, species: str | None) -> pl.DataFram
     return rows.with_columns(pl.col("chrom").replace(letters))
 
 
-def tally_fits(rows: pl.DataFrame, fits: pl.Series) -> pl.DataFrame:
+def tally_fits(rows: pl.DataFrame, fits: pl.Series | pl.Expr) -> pl.DataFrame:
     """For each file: its rows that do not fit, those that could be judged, and the first misfit."""
     return (
         rows.select("file", "line", fits=fits)
@@ -42,16 +43,39 @@ def tally_fits(rows: pl.DataFrame, fits: pl.Series) -> pl.DataFrame:
     )
 
 
-def misfit_files(*tallies: pl.DataFrame) -> pl.DataFrame:
-    """The files with too many misfits. A single one counts only if it is half of those judged."""
-    share = pl.col("misfits") / pl.col("judged")
+def _misfit_files(tallies: list[pl.DataFrame]) -> pl.DataFrame:
+    """The files in which a tenth of the rows do not fit.
+
+    Among many small files, some reach a tenth by chance when the cohort has a few misfits all
+    over. So a file must also stand out from the others, unless they reach a tenth together.
+    """
+    misfits, judged = pl.col("misfits").cast(float), pl.col("judged").cast(float)
+    share, overall = misfits / judged, misfits.sum() / judged.sum()
+    elsewhere = (misfits.sum() - misfits + 0.5) / (judged.sum() - judged + 1)
+    expected = judged * elsewhere
+    # Chernoff's bound on the chance of so many misfits.
+    chance = (misfits - expected - misfits * (misfits / expected).log()).exp()
+    stands_out = (misfits > expected) & (chance * pl.len() < _MAX_CHANCE)
+    is_general = (overall >= MAX_MISFIT) & ((misfits.sum() > 1) | (overall >= _MIN_FIT))
     return (
         pl.concat(tallies)
         .group_by("file")
         .agg(pl.col("misfits", "judged").sum(), pl.col("line").min())
-        .filter(share >= MAX_MISFIT, (pl.col("misfits") > 1) | (share >= _MIN_FIT))
+        .filter(share >= MAX_MISFIT, stands_out | is_general)
         .sort("file")
     )
+
+
+def check_bases(tallies: list[pl.DataFrame], assembly: str | None) -> None:
+    """Stop at the files in which too many reference alleles are wrong."""
+    faults = Faults()
+    for file, count, judged, line in _misfit_files(tallies).iter_rows():
+        faults.add(
+            f"{file}: {count:,} of {judged:,} reference alleles that could be checked differ from "
+            f"{assembly or 'the reference'}, first at line {line}; the likely cause is that the "
+            "file is on another assembly"
+        )
+    faults.raise_any()
 
 
 def fitting_assembly(calls: NamedCalls, species: str, among: pl.Series | None = None) -> str | None:
@@ -68,7 +92,7 @@ def check_gene_positions(
     rows: pl.DataFrame, calls: NamedCalls, species: str, assembly: str
 ) -> None:
     faults = Faults()
-    misfits = misfit_files(tally_fits(rows, calls.fit(assembly)))
+    misfits = _misfit_files([tally_fits(rows, calls.fit(assembly))])
     for file, count, judged, line in misfits.iter_rows():
         other = fitting_assembly(calls, species, rows["file"] == file)
         hint = (
@@ -86,7 +110,7 @@ def check_gene_positions(
 
 def check_regions(path: Path, regions: pl.DataFrame, species: str, assembly: str | None) -> None:
     """Stop if `regions` meet coding sequence on the species' other assembly, and not on this."""
-    if assembly not in ASSEMBLIES.get(species, ()) or len(regions) < _MIN_REGIONS:
+    if not assembly or assembly not in ASSEMBLIES.get(species, ()) or len(regions) < _MIN_REGIONS:
         return
     regions = regions.sort("chrom", "start").gather_every(len(regions) // _MAX_REGIONS_EXAMINED + 1)
 

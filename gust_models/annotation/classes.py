@@ -1,5 +1,7 @@
 """The class of each mutation: its substitution, read from the strand with A or C, or an indel."""
 
+from collections.abc import Callable
+
 import polars as pl
 
 from gust_models.reference.bases import reverse_complement
@@ -22,12 +24,16 @@ def opposite(bases: str) -> str:
     return reverse_complement(bases.encode()).decode()
 
 
+# How each strand reads the bases of the forward one.
+STRANDS: tuple[Callable[[str], str], ...] = (str, opposite)
+
+
 def classify(mutations: pl.DataFrame) -> tuple[pl.DataFrame, str]:
     """Name each `context`, add `change`, and say which scheme of classes that is."""
     contexts, changes = {}, {}
     for name in TRINUCLEOTIDE_CLASSES:
-        before, ref, alt, after = name[::2]
-        for strand in (str, opposite):
+        before, ref, alt, after = tuple(name[::2])
+        for strand in STRANDS:
             contexts[strand(before + ref + after) + strand(ref) + strand(alt)] = name
             changes[strand(ref) + strand(alt)] = name[2:5]
     seven = {

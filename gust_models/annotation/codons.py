@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from gust_models.annotation.classes import opposite
+from gust_models.annotation.classes import STRANDS
 from gust_models.reference.bases import BASES, translate
 from gust_models.vocabulary import (
     FRAMESHIFT,
@@ -107,7 +107,7 @@ def _translate_together(
     codons = [
         codon for codon, old in _CODE.items() if old == snvs[0][3] and known_codon in (None, codon)
     ]
-    for codon, strand, first in product(codons, (str, opposite), range(3 - snvs[-1][0])):
+    for codon, strand, first in product(codons, STRANDS, range(3 - snvs[-1][0])):
         forward = together = strand(codon)
         for offset, ref, alt, _, new in snvs:
             at = first + offset

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import polars as pl
 
 from gust_models.annotation.classes import IS_SNV
@@ -13,34 +14,58 @@ CALL = ("sample", "chrom", "pos", "ref", "alt")
 Reannotate = Callable[[pl.DataFrame, pl.DataFrame], pl.DataFrame]
 
 
-def drop_duplicates(rows: pl.DataFrame, sieve: Sieve) -> pl.DataFrame:
-    """Keep one row of each call: on its gene's most used transcript, so that residues compare."""
-    repeated = rows.select(pl.struct(CALL).is_duplicated()).to_series()
-    if not repeated.any():
+def single_events(rows: pl.DataFrame, sieve: Sieve, reannotate: Reannotate) -> pl.DataFrame:
+    """The calls, in any order, with repeats set aside and adjacent SNVs joined."""
+    crowded = _has_neighbour(rows)
+    if not crowded.any():
         return rows
-    usage = rows.group_by("gene_id", "transcript").agg(
-        uses=pl.struct(CALL).n_unique(), longest=pl.col("protein_length").max()
+    usage = _transcript_usage(rows, rows["gene_id"].filter(crowded))
+    events = _drop_duplicates(rows.filter(crowded), usage, sieve)
+    # One caller's joined SNVs can repeat another's multi-base call.
+    events = _drop_duplicates(_join_adjacent(events, sieve, reannotate), usage, sieve)
+    return pl.concat([rows.filter(~crowded), events])
+
+
+def _has_neighbour(rows: pl.DataFrame) -> pl.Series:
+    """Marks every call within a codon of another in its tumour, and by chance a few more."""
+    origin = (pl.col("sample").hash(0) ^ pl.col("chrom").hash(1)) // 4
+    places = rows.select(origin.cast(pl.Int64) + pl.col("pos")).to_series().to_numpy()
+    order = np.argsort(places)
+    is_close = np.pad(np.diff(places[order]) <= 2, 1)
+    crowded = np.empty(len(rows), bool)
+    crowded[order] = is_close[:-1] | is_close[1:]
+    return pl.Series(crowded)
+
+
+def _transcript_usage(rows: pl.DataFrame, gene_ids: pl.Series) -> pl.DataFrame:
+    return (
+        rows.select(*CALL, "gene_id", "transcript", "protein_length")
+        .filter(pl.col("transcript").is_not_null(), pl.col("gene_id").is_in(gene_ids.implode()))
+        .unique()
+        .group_by("gene_id", "transcript")
+        .agg(uses=pl.len().cast(pl.Int64), longest=pl.col("protein_length").max())
     )
+
+
+def _drop_duplicates(rows: pl.DataFrame, usage: pl.DataFrame, sieve: Sieve) -> pl.DataFrame:
+    """Keep one row of each call: on its gene's most used transcript, so that residues compare."""
     severity = pl.col("consequence").cast(pl.Enum(SEVERITY))
-    ties = ("gene_id", "protein_change", "flag", -pl.col("allele_fraction"), "file", "line")
-    in_gene = (-pl.col("uses").cast(int), -pl.col("longest"), "transcript", severity, *ties)
-    repeats = (
-        rows.filter(repeated)
-        .join(usage, on=["gene_id", "transcript"], nulls_equal=True)
-        .sort(
-            in_gene, nulls_last=[key != "flag" if isinstance(key, str) else True for key in in_gene]
-        )
-        .select(rows.columns)
+    preference = (
+        *(-pl.col("uses"), -pl.col("longest"), "transcript", severity, "protein_change"),
+        *(pl.col("flag").fill_null(""), -pl.col("allele_fraction"), "input_gene", "file", "line"),
     )
-    repeats = sieve.remove(repeats, ~pl.struct(*CALL, "gene_id").is_first_distinct(), DUPLICATE)
-    repeats = repeats.sort(severity, "gene_id", maintain_order=True)
-    repeats = sieve.remove(repeats, ~pl.struct(CALL).is_first_distinct(), DUPLICATE)
-    return pl.concat([rows.filter(~repeated), repeats])
+    ranked = rows.join(usage, on=["gene_id", "transcript"], how="left")
+    rows = ranked.sort(preference, nulls_last=True).select(rows.columns)
+    rows = sieve.remove(rows, ~pl.struct(*CALL, "gene_id").is_first_distinct(), DUPLICATE)
+    rows = rows.sort(*CALL, severity, "gene_id")
+    return sieve.remove(rows, ~pl.struct(CALL).is_first_distinct(), DUPLICATE)
 
 
-def join_adjacent(rows: pl.DataFrame, sieve: Sieve, reannotate: Reannotate) -> pl.DataFrame:
-    """Join a tumour's SNVs that touch, or that are the first and last base of one codon."""
-    rows = rows.sort(CALL)
+def _join_adjacent(rows: pl.DataFrame, sieve: Sieve, reannotate: Reannotate) -> pl.DataFrame:
+    """Join a tumour's SNVs that touch, or that are the first and last base of one codon.
+
+    `rows` are sorted by CALL.
+    """
     runs = _runs(rows)
     if runs.is_null().all():
         return rows
@@ -62,7 +87,7 @@ def join_adjacent(rows: pl.DataFrame, sieve: Sieve, reannotate: Reannotate) -> p
 
 
 def _runs(rows: pl.DataFrame) -> pl.Series:
-    """A number for each group of SNVs to join, and null for other rows. `rows` are sorted."""
+    """A number for each group of SNVs to join, and null for other rows."""
 
     def as_before(*names: str) -> pl.Expr:
         return pl.all_horizontal(pl.col(name) == pl.col(name).shift() for name in names)

@@ -86,7 +86,7 @@ class FileAnnotator:
         return combine_annotations(joined, parts)
 
     def normalise(self, variants: pl.DataFrame) -> pl.DataFrame:
-        return variants
+        return variants.with_columns(ref_matches=pl.lit(None, pl.Boolean))
 
     def covered_share(self, genes: pl.DataFrame, regions: pl.DataFrame) -> pl.Series:
         """The share of each gene's coding bases that lie in `regions`."""
@@ -144,8 +144,18 @@ class FileAnnotator:
                 "The positions fit no assembly that GUST knows, so genes were found by name alone."
             )
         self.assembly = placed or stated
-        known = gene_table(self.species).select(known_id="gene_id", known_gene="gene")
-        return rows.with_columns(known.select(pl.all().gather(calls.places(placed))))
+        found = calls.places(placed)
+        known = gene_table(self.species).select(
+            pl.col("gene_id", "gene", "protein_length").gather(found["place"])
+        )
+        # A read-through numbers its residues on from the gene before, which says nothing of this.
+        reach = pl.max_horizontal("residue", "protein_length")
+        is_foreign = (reach > known["protein_length"]) & ~found["by_name"]
+        return rows.with_columns(
+            pl.when(~is_foreign.fill_null(False)).then(pl.col("residue", "protein_length")),
+            known_id=known["gene_id"],
+            known_gene=known["gene"],
+        )
 
     def _species_by_position(self, rows: pl.DataFrame) -> str:
         for species in ASSEMBLIES:

@@ -5,10 +5,9 @@ from functools import cached_property
 
 import polars as pl
 
-from gust_models.annotation.assemblies import check_stated_assembly, misfit_files, tally_fits
+from gust_models.annotation.assemblies import check_bases, check_stated_assembly, tally_fits
 from gust_models.annotation.set_aside import NOT_CODING, REFERENCE_MISMATCH, Sieve
 from gust_models.annotation.sites import CountedSites, Sites
-from gust_models.files.faults import Faults
 from gust_models.genes.intervals import covered_bases
 from gust_models.genes.names import resolve_names
 from gust_models.genes.table import ASSEMBLIES, gene_table
@@ -33,7 +32,7 @@ class ReferenceAnnotator:
     def coding_calls(self, rows: pl.DataFrame, sieve: Sieve) -> pl.DataFrame:
         """The coding calls of one batch."""
         rows = self._annotate(rows)
-        self._tallies.append(tally_fits(rows, rows["ref_matches"]))
+        self._tallies.append(tally_fits(rows, pl.col("ref_matches")))
         reason = (
             pl.when(~pl.col("ref_matches"))
             .then(pl.lit(REFERENCE_MISMATCH))
@@ -44,7 +43,7 @@ class ReferenceAnnotator:
 
     def place_in_genes(self, rows: pl.DataFrame, stated: str | None, sieve: Sieve) -> pl.DataFrame:
         """The coding calls of all files, under their genes' current ids and symbols."""
-        self._check_bases(*self._tallies)
+        check_bases(self._tallies, self.assembly)
         if len(rows) < _MIN_CONFIRMING:
             check_stated_assembly("the input", stated, self.assembly)
         self.assembly = self.assembly or stated
@@ -54,10 +53,10 @@ class ReferenceAnnotator:
         return self._renamed(self._annotate(joined))
 
     def normalise(self, variants: pl.DataFrame) -> pl.DataFrame:
-        """The variants (file, line, chrom, pos, ref, alt) that can match a coding call."""
+        """The variants in or beside genes, spelt as calls are, and with `ref_matches`."""
         rows = self._annotate(variants)
-        self._check_bases(tally_fits(rows, rows["ref_matches"]))
-        return rows.filter(pl.col("consequence") != NONCODING).select(variants.columns)
+        is_near = (pl.col("consequence") != NONCODING) | pl.col("ref_matches").is_not_null()
+        return rows.filter(is_near).select(*variants.columns, "ref_matches")
 
     @cached_property
     def genes(self) -> pl.DataFrame:
@@ -109,13 +108,3 @@ class ReferenceAnnotator:
         names = self.genes.select("own_id", "gene_id", "gene")
         rows = rows.drop("gene").rename({"gene_id": "own_id"})
         return rows.join(names, on="own_id", how="left", maintain_order="left").drop("own_id")
-
-    def _check_bases(self, *tallies: pl.DataFrame) -> None:
-        faults = Faults()
-        for file, count, judged, line in misfit_files(*tallies).iter_rows():
-            faults.add(
-                f"{file}: {count:,} of {judged:,} reference alleles in genes differ from the "
-                f"reference ({self.assembly or self.species}), first at line {line}; the likely "
-                "cause is that the file is on another assembly"
-            )
-        faults.raise_any()

@@ -102,7 +102,7 @@ def _mixes_transcripts(rows: pl.DataFrame) -> bool:
         .group_by("gene_id")
         .agg(n=pl.len(), kinds=pl.col("transcript").n_unique())
     )
-    return bool((counts["kinds"] > 1).sum() > _MAX_MIXED * (counts["n"] > 1).sum())
+    return bool((counts["kinds"] > 1).sum() > _MAX_MIXED * int((counts["n"] > 1).sum()))
 
 
 def _sizes(mixes_transcripts: bool, guess: bool) -> tuple[pl.Expr, pl.Expr]:

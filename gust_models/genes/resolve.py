@@ -3,7 +3,7 @@
 import polars as pl
 
 from gust_models.genes.names import name_candidates
-from gust_models.genes.table import CURRENT, ID, PREVIOUS, coding_regions, gene_spans
+from gust_models.genes.table import ALIAS, CURRENT, ID, PREVIOUS, coding_regions, gene_spans
 
 # Releases differ in where a gene's coding sequence starts and ends.
 _SPAN_MARGIN = 1000
@@ -28,20 +28,22 @@ class NamedCalls:
         placed = self._placed(assembly).drop_nulls("inside")
         return self._by_row(placed.group_by("row").agg(pl.col("inside").any()))
 
-    def places(self, assembly: str | None) -> pl.Series:
-        """Each call's row in the gene table, or null."""
+    def places(self, assembly: str | None) -> pl.DataFrame:
+        """Each call's `place` in the gene table, or null, and whether it was found `by_name`."""
         placed = self._placed(assembly)
         rank, on_chromosome = pl.col("rank"), pl.col("on_chromosome")
         if assembly is None:
-            return self._best(placed.with_columns(rank=rank + 10 * ~on_chromosome))
+            places = self._best(placed.with_columns(rank=rank + (ALIAS + 1) * ~on_chromosome))
+            return pl.DataFrame({"place": places, "by_name": places.is_not_null()})
         unplaced = pl.col("inside").is_null() & on_chromosome & (rank == CURRENT)
         places = self._best(placed.filter((rank == ID) | pl.col("inside") | unplaced))
+        by_name = places.is_not_null()
         if places.has_nulls():
             # A call with an id that we lack is in another gene, even where it overlaps ours.
             left = self._calls.filter(places.is_null(), pl.col("gene_id").is_null())
             places = places.fill_null(self._best(self._in_exons(left, assembly)))
             places = places.fill_null(self._best(placed.filter(on_chromosome, rank <= PREVIOUS)))
-        return places
+        return pl.DataFrame({"place": places, "by_name": by_name})
 
     def _placed(self, assembly: str | None) -> pl.DataFrame:
         spans = gene_spans(self._species, assembly)[self._candidates["place"]]

@@ -1,0 +1,117 @@
+"""--exclude and --genes: the calls, and the genes, that the user rules out."""
+
+from pathlib import Path
+
+import polars as pl
+
+from gust_models.annotation.assemblies import (
+    check_bases,
+    check_regions,
+    check_stated_assembly,
+    lettered_chromosomes,
+    tally_fits,
+)
+from gust_models.annotation.classes import ALT_LENGTH, REF_LENGTH
+from gust_models.annotation.from_file import FileAnnotator
+from gust_models.annotation.from_reference import ReferenceAnnotator
+from gust_models.annotation.gene_lists import find_genes
+from gust_models.errors import GustError
+from gust_models.files.faults import shortened
+from gust_models.genes.intervals import covered_bases
+from gust_models.inputs.regions import Panel, read_exclusions
+from gust_models.reference.reference import SPLICE_SITE
+from gust_models.vocabulary import SPLICE
+
+Annotator = FileAnnotator | ReferenceAnnotator
+_VARIANT = ["chrom", "pos", "ref", "alt"]
+_NAMES_SHOWN = 10
+_SAMPLED_A_BATCH = 2000
+
+
+def excluded_calls(path: Path, rows: pl.DataFrame, annotator: Annotator) -> pl.Series:
+    """Whether each call is one of the file's variants, or touches one of its regions."""
+    changes = _single_changes(rows.select(_VARIANT).with_row_index("row"))
+    bases = changes.filter(REF_LENGTH == 1).group_by("chrom", "pos").agg(base=pl.col("ref").min())
+    tallies, sampled = [], []
+
+    def matching(variants: pl.DataFrame) -> pl.DataFrame:
+        variants = lettered_chromosomes(variants, annotator.species)
+        sampled.append(variants.gather_every(len(variants) // _SAMPLED_A_BATCH + 1))
+        known = _single_changes(annotator.normalise(variants))
+        known = known.join(bases, on=["chrom", "pos"], how="left")
+        # Without a reference, the calls themselves tell the base at each of their positions.
+        as_called = pl.when(REF_LENGTH == 1).then(pl.col("ref") == pl.col("base"))
+        tallies.append(tally_fits(known, pl.coalesce("ref_matches", as_called)))
+        return known.select(_VARIANT).join(changes, on=_VARIANT, how="semi")
+
+    exclusions = read_exclusions(path, matching)
+    regions = lettered_chromosomes(exclusions.regions, annotator.species)
+    check_stated_assembly(str(path), exclusions.assembly, annotator.assembly)
+    check_bases(tallies, annotator.assembly)
+    check_regions(
+        path,
+        pl.concat([regions, _spans(pl.concat(sampled))]),
+        annotator.species,
+        annotator.assembly,
+    )
+    unlisted = changes.join(exclusions.variants, on=_VARIANT, how="anti")["row"]
+    is_listed = ~pl.int_range(len(rows), dtype=pl.UInt32, eager=True).is_in(unlisted.implode())
+    return is_listed | pl.Series(covered_bases(_spans(rows), regions) > 0)
+
+
+def panel_genes(
+    path: Path, panel: Panel, genes: pl.DataFrame, annotator: Annotator
+) -> tuple[pl.DataFrame, list[str]]:
+    """The genes that the panel covers, with the share `covered`; and notes."""
+    if not panel.genes:
+        regions = lettered_chromosomes(panel.regions, annotator.species)
+        check_regions(path, regions, annotator.species, annotator.assembly)
+        genes = genes.with_columns(covered=annotator.covered_share(genes, regions))
+        return genes.filter(pl.col("covered") > 0), []
+    found = find_genes(pl.Series(panel.genes), genes, annotator.species)
+    found = found.join(genes, on="gene_id", how="semi")
+    unknown = sorted(set(panel.genes).difference(found["name"]))
+    listed = ", ".join(shortened(name) for name in unknown[:_NAMES_SHOWN])
+    listed += ", ..." if len(unknown) > _NAMES_SHOWN else ""
+    told = (
+        f"{len(unknown):,} of the {len(panel.genes):,} names in --genes {path} match no "
+        f"{annotator.species} gene of known length: {listed}"
+    )
+    if len(unknown) > len(panel.genes) / 2:
+        raise GustError(f"{told}; give this species' symbols or Ensembl ids, one a line")
+    genes = genes.join(found, on="gene_id", how="semi", maintain_order="left")
+    return genes, [f"{told}."] if unknown else []
+
+
+def calls_on_panel(
+    rows: pl.DataFrame, panel: Panel, genes: pl.DataFrame, species: str
+) -> pl.Series:
+    in_gene = rows["gene_id"].is_in(genes["gene_id"].implode())
+    if panel.genes:
+        return in_gene
+    # A BED of exact exons stops short of their splice sites, which are sequenced all the same.
+    reach = (rows["consequence"] == SPLICE).cast(int) * SPLICE_SITE
+    spans = _spans(rows).with_columns(pl.col("start") - reach, pl.col("end") + reach)
+    return in_gene & pl.Series(
+        covered_bases(spans, lettered_chromosomes(panel.regions, species)) > 0
+    )
+
+
+def _spans(variants: pl.DataFrame) -> pl.DataFrame:
+    """The bases that each variant replaces, or the two beside an insertion."""
+    pos, length = pl.col("pos"), REF_LENGTH.cast(pl.Int64)
+    return variants.select("chrom", start=pos - (length == 0), end=pos + length.clip(1) - 1)
+
+
+def _single_changes(variants: pl.DataFrame) -> pl.DataFrame:
+    """Multi-base substitutions split into SNVs, as callers differ in which they write."""
+    is_several = (REF_LENGTH == ALT_LENGTH) & (REF_LENGTH > 1)
+    at = pl.col("at")
+    split = (
+        variants.filter(is_several)
+        .with_columns(at=pl.int_ranges(REF_LENGTH))
+        .explode("at")
+        .with_columns(pl.col("pos") + at, pl.col("ref", "alt").str.slice(at, 1))
+        .filter(pl.col("ref") != pl.col("alt"))
+    )
+    return pl.concat([variants.filter(~is_several), split.drop("at")])

@@ -1,0 +1,70 @@
+"""Read call files in batches, keeping only the coding calls in full."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from gust_models.annotation.assemblies import lettered_chromosomes
+from gust_models.annotation.filters import Annotator
+from gust_models.annotation.set_aside import Sieve
+from gust_models.annotation.species import SpeciesClaims
+from gust_models.inputs.calls import Calls, iter_calls
+from gust_models.inputs.options import ReadOptions
+
+# Rows annotated at a time: enough to spread the fixed costs, and few enough to bound memory.
+_BATCH_ROWS = 100_000
+
+
+@dataclass(frozen=True)
+class CodingCalls:
+    """The coding calls of all files, each tumour's number of rows, and the stated assembly."""
+
+    rows: pl.DataFrame
+    calls: Counter[str]
+    assembly: str | None
+    notes: list[str]
+
+
+def read_coding_calls(
+    paths: Iterable[Path],
+    reading: ReadOptions,
+    annotator: Annotator,
+    claims: SpeciesClaims,
+    sieve: Sieve,
+) -> CodingCalls:
+    parts, notes, calls, assembly = [], list[str](), Counter[str](), None
+    for batch in _gathered(iter_calls(sorted(map(Path, paths)), reading)):
+        assembly = batch.assembly
+        notes += batch.notes
+        calls.update(dict.fromkeys(batch.samples, 0))
+        calls.update(dict(batch.rows["sample"].value_counts().rows()))
+        claims.add_calls(batch.rows, assembly)
+        rows = sieve.remove_with_reasons(batch.rows, pl.col("reason"))
+        parts.append(annotator.coding_calls(lettered_chromosomes(rows, claims.species), sieve))
+    return CodingCalls(pl.concat(parts, rechunk=True), calls, assembly, notes)
+
+
+def _gathered(batches: Iterable[Calls]) -> Iterator[Calls]:
+    """Small batches, such as one table each, joined into large ones."""
+    held: list[Calls] = []
+    size = 0
+    for batch in batches:
+        held.append(batch)
+        size += len(batch.rows)
+        if size >= _BATCH_ROWS:
+            yield _joined(held)
+            held, size = [], 0
+    if held:
+        yield _joined(held)
+
+
+def _joined(batches: list[Calls]) -> Calls:
+    return Calls(
+        pl.concat((batch.rows for batch in batches), rechunk=True),
+        [sample for batch in batches for sample in batch.samples],
+        batches[-1].assembly,
+        [note for batch in batches for note in batch.notes],
+    )
