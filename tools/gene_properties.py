@@ -29,6 +29,7 @@ def _hits_file(text: str) -> tuple[str | None, Path]:
 _FILE: dict[str, Any] = {"type": Path, "metavar": "FILE"}
 _FILES: dict[str, Any] = {**_FILE, "nargs": "+", "action": "extend", "default": []}
 NAMED_FILES: dict[str, Any] = {**_FILES, "type": named_file, "metavar": "NAME=FILE"}
+_HIT_FILES: dict[str, Any] = {**_FILES, "type": _hits_file, "metavar": "[NAME=]FILE"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -71,7 +72,7 @@ def _add_conservation(parser: argparse.ArgumentParser) -> None:
     add(
         "--hits",
         help="BLAST or DIAMOND hits in the species NAME; self=FILE for those in this species",
-        **(_FILES | {"type": _hits_file, "metavar": "[NAME=]FILE"}),
+        **_HIT_FILES,
     )
     add("--proteome", help="this species' proteins as FASTA; without --hits, DIAMOND runs", **_FILE)
     add(

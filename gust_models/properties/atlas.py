@@ -43,6 +43,7 @@ def atlas_variables(path: Path, tissue: str | None, index: GeneIndex) -> pl.Data
 def _read_long(path: Path, index: GeneIndex) -> pl.DataFrame:
     rows = with_numbers(read_user_table(path, _LONG, ["tissue", "value"]), ["value"], path)
     rows = matched(index.locate(rows), path).drop_nulls("tissue")
+    rows = rows.with_columns(pl.col("tissue").str.to_titlecase())
     return rows.pivot("tissue", index="row", values="value", aggregate_function="max")
 
 

@@ -38,8 +38,7 @@ def signed_z(study: Study, before: str, after: str) -> np.ndarray:
     first, second = study.of(before), study.of(after)
     if min(first.shape[1], second.shape[1]) < MIN_SAMPLES:
         return np.full(len(study.rows), np.nan)
-    patients = study.patients(before)
-    if patients == study.patients(after) and len(set(patients) - {None}) == len(patients):
+    if study.is_paired(before, after):
         change, error, freedom = _mean_and_error(second - first)
     else:
         (mean_1, error_1, df_1), (mean_2, error_2, df_2) = map(_mean_and_error, (first, second))

@@ -6,6 +6,7 @@ import polars as pl
 
 from gust_models.errors import GustError, UsageError
 from gust_models.files.delimited import read_user_table
+from gust_models.files.faults import Faults
 from gust_models.genes.table import gene_spans, gene_table
 from gust_models.properties.columns import LENGTHS, SEPARATOR
 from gust_models.properties.index import NAME_COLUMNS, GeneIndex, matched
@@ -76,7 +77,7 @@ def _with_bundled(
 
 
 def _read_gene_file(path: Path) -> pl.DataFrame:
-    rows = with_numbers(read_user_table(path, _COLUMNS), list(_NUMBERS), path)
+    rows = _with_whole_numbers(read_user_table(path, _COLUMNS), path)
     rows = rows.filter(pl.col("biotype").str.contains("(?i)protein.coding").fill_null(True))
     ids = pl.concat_str("id", "ensembl", "name", "links", separator=" ", ignore_nulls=True)
     ensembl = ids.str.extract_all(r"ENS[A-Z]*G\d+")
@@ -94,9 +95,17 @@ def _read_gene_file(path: Path) -> pl.DataFrame:
     ).filter(pl.coalesce(_SINGLE).is_not_null())
     if genes.is_empty():
         raise GustError(f"{path} lists no protein-coding gene by symbol, Ensembl id or GeneID")
-    return genes.with_columns(
-        pl.when(pl.col(_COUNTS) >= 0).then(pl.col(_COUNTS)).cast(pl.Int64, strict=False)
-    )
+    return genes.with_columns(pl.col(_COUNTS).cast(pl.Int64, strict=False))
+
+
+def _with_whole_numbers(rows: pl.DataFrame, path: Path) -> pl.DataFrame:
+    faults = Faults()
+    for name in _NUMBERS:
+        wrong = rows.filter(pl.col(name).str.contains(r"^-\d|^\d+\.(?:\d{3}$|0?[1-9]\d*$)"))
+        problem = "not a whole number; write it without a thousands separator"
+        faults.add_rows(wrong.with_columns(file=pl.lit(str(path))), problem, name)
+    faults.raise_any()
+    return with_numbers(rows, list(_NUMBERS), path)
 
 
 def _bundled_genes(species: str) -> pl.DataFrame:

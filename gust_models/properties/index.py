@@ -26,7 +26,8 @@ NAME_COLUMNS = {
 }
 _TAXA = {"human": "9606", "mouse": "10090"}
 _UNIPROT_HEADER = r"^(?:SP|TR)\|([^|]+)\|.*$"
-_VERSION = r"^((?:ENS|[NX][MP]_)\w+)\.\d+$"
+# A version, or the ".0" that a whole number gains in a column of floats.
+_VERSION = r"^((?:ENS|[NX][MP]_)\w+|\d+)\.\d+$"
 
 
 class GeneIndex:

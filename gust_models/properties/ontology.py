@@ -48,6 +48,8 @@ class Ontology:
         for term in TopologicalSorter(self.parents).static_order():
             above[term] = {term}.union(*(above[parent] for parent in self.parents.get(term, ())))
         terms = pairs["term"].unique().to_list()
+        if not terms:
+            raise GustError("the --go files give no gene a GO term, apart from NOT and the roots")
         lines = [list(above.get(term, {term}).difference(ROOTS)) for term in terms]
         closure = pl.DataFrame({"term": terms, "up": lines}).explode("up")
         return pairs.join(closure, on="term").select("row", term="up").unique()

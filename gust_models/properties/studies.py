@@ -35,18 +35,23 @@ class Study:
     values: np.ndarray  # [gene, sample], NaN where missing
     samples: pl.DataFrame
     scale: str
+    unlisted: int
 
     def of(self, group: str) -> np.ndarray:
         return self.values[:, (self.samples["group"] == group).to_numpy()]
 
-    def patients(self, group: str) -> list[str | None]:
-        return self.samples.filter(pl.col("group") == group)["patient"].to_list()
+    def is_paired(self, *groups: str) -> bool:
+        """Whether each patient has one sample in both groups. Samples are sorted by patient."""
+        first, second = (self.samples.filter(group=g)["patient"].to_list() for g in groups)
+        return first == second and len(set(first) - {None}) == len(first)
 
     def note(self, path: Path) -> str:
-        sizes = ", ".join(
-            f"{n} {g}" for g, n in self.samples["group"].value_counts().sort("group").rows()
-        )
-        return f"{path.name}: {len(self.rows):,} genes, read as {self.scale}; {sizes}."
+        counts = self.samples["group"].value_counts().sort("group").rows()
+        facts = [f"{count} {group}" for group, count in counts]
+        facts.append("paired" if self.is_paired(NORMAL, TUMOUR) else "unpaired")
+        if self.unlisted:
+            facts.append(f"{self.unlisted} columns not in the sheet")
+        return f"{path.name}: {len(self.rows):,} genes, read as {self.scale}; {', '.join(facts)}."
 
 
 def read_samples(path: Path) -> pl.DataFrame:
@@ -60,7 +65,9 @@ def read_samples(path: Path) -> pl.DataFrame:
     problem = "the group must be normal, tumour or metastasis"
     faults.add_rows(rows.filter(pl.col("group").is_null()), problem, "given")
     problem = "the sample is listed twice, differently; give each sample one row"
-    faults.add_rows(rows.filter(pl.col("sample").is_duplicated()), problem, "sample")
+    faults.add_rows(
+        rows.filter(pl.col("sample").str.to_lowercase().is_duplicated()), problem, "sample"
+    )
     faults.raise_any()
     return rows.select(*_SHEET)
 
@@ -78,8 +85,14 @@ def read_study(path: Path, sheet: pl.DataFrame, probes: pl.DataFrame, index: Gen
     """The sheet's samples in a matrix of genes or probes. A gene's probes are averaged."""
     names = {**NAME_COLUMNS, **_PROBE}
     table = read_user_table(path, names, keep_others=True)
-    samples = sheet.filter(pl.col("sample").is_in(table.columns)).sort("patient", "sample")
-    _require_groups(samples, [c for c in table.columns if c not in (*names, "line")], path)
+    others = [name for name in table.columns if name not in (*names, "line")]
+    spellings = {name.lower(): name for name in others}
+    sample = pl.col("sample").str.to_lowercase()
+    samples = sheet.with_columns(
+        sample.replace_strict(spellings, default=None, return_dtype=pl.String)
+    )
+    samples = samples.drop_nulls("sample").sort("patient", "sample")
+    _require_groups(samples, others, path)
     columns = samples["sample"].to_list()
     values, scale = _to_log2(with_numbers(table, columns, path)[columns].to_numpy())
     genes = index.locate(table.select(*names).with_columns(name=pl.coalesce("name", "probe")))
@@ -88,7 +101,8 @@ def read_study(path: Path, sheet: pl.DataFrame, probes: pl.DataFrame, index: Gen
     logs = pl.DataFrame(values, [f"_{i}" for i in range(len(columns))], nan_to_null=True)
     found = matched(genes.hstack(logs), path)
     means = found.group_by("row").agg(pl.col(logs.columns).mean()).sort("row")
-    return Study(means["row"].to_numpy(), means.drop("row").to_numpy(), samples, scale)
+    unlisted = len(others) - len(columns)
+    return Study(means["row"].to_numpy(), means.drop("row").to_numpy(), samples, scale, unlisted)
 
 
 def _require_groups(samples: pl.DataFrame, columns: list[str], path: Path) -> None:

@@ -14,6 +14,7 @@ def test_enrichment_is_the_tissue_over_the_mean_of_the_others(gust, form):
     if form == "long":
         rows = [["Gene", "Tissue", "nTPM"]]
         rows += [[g, *pair] for g in TPM for pair in zip(TISSUES, TPM[g], strict=True)]
+        rows[1][1] = "PROSTATE"
     else:
         rows = [["#1.2"], [3, 3], ["Name", "Description", *TISSUES]]
         rows += [[f"ENSDARG0{i + 1}.4", gene, *TPM[gene]] for i, gene in enumerate(TPM)]
@@ -51,7 +52,7 @@ def test_tests_and_their_meta_analysis_agree_with_scipy(gust):
     small, small_samples, *small_values = study("s", 4, paired=True)
     large, large_samples, *large_values = study("l", 9, names="xyz", heading="ID_REF")
     probes = table("gpl.tsv", ["ID", "Gene Symbol"], *zip("xyz", GENES, strict=True))
-    samples = sheet(*small_samples[::-1], *large_samples)
+    samples = sheet(*small_samples[::-1], *([name.upper(), *rest] for name, *rest in large_samples))
     found = properties(gust, "--study", small, large, "--samples", samples, "--probes", probes)
     paired = stats.ttest_rel(*small_values[::-1], axis=1, alternative="greater").pvalue
     welch = stats.ttest_ind(

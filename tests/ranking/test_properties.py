@@ -82,7 +82,7 @@ def test_keywords_that_give_the_label_away_are_left_out(gust):
 
 
 def test_a_list_adds_to_the_column_of_its_name_and_reads_old_symbols(gust):
-    keywords = table("kw.tsv", ["GeneID", "keyword"], [3, "Secreted"])
+    keywords = table("kw.tsv", ["GeneID", "keyword"], [3.0, "Secreted"])
     listed = write("list.txt", "old1\nSHARED\nunheard\n")
     found = properties(gust, "--keywords", keywords, "--list", f"Secreted={listed}")
     assert found["secreted"] == {"AAA": 1, "BBB": 0, "CCC": 1}
@@ -143,6 +143,8 @@ def test_orthologues_are_counted_by_species(gust):
         (["--hits"], "\t".join(map(str, hit("a", "b", 1))), 2, "--hits SPECIES=FILE"),
         (["--proteome"], ">a GN=AAA\nACGT\n", 1, "not nucleotides"),
         (["--genes"], "symbol\tstart\tend\nAAA\t1,5\t9\n", 1, "line 2 ('1,5'): not a number"),
+        (["--genes"], "symbol\tgene_length\nAAA\t1.200\n", 1, "('1.200'): not a whole number"),
+        (["--go"], "GeneID\tGO_ID\tQualifier\n1\tGO:0000001\tNOT\n", 1, "no gene a GO term"),
         (["--slim"], "GO:0006281\n", 2, "--slim needs --ontology"),
     ],
 )
