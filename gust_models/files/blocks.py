@@ -1,13 +1,16 @@
 """A user's text file or workbook as blocks of whole lines, so that memory stays bounded."""
 
 import io
+import os
 import zipfile
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
 import polars as pl
 
 from gust_models.errors import GustError
@@ -16,6 +19,8 @@ from gust_models.files.compressed import open_bytes, too_large
 BLOCK_BYTES = 1 << 24
 MAX_LINE_BYTES = 1 << 24
 MAX_WORKBOOK_BYTES = 1 << 29
+# Real tables pack 5 to 50 times, and gzip reaches 1,000 on a line that is repeated.
+MAX_PACKING = 200
 ZIP = b"PK\x03\x04"
 
 
@@ -26,8 +31,13 @@ class Block:
     first_line: int
     data: bytes
 
+    @cached_property
+    def line_count(self) -> int:
+        return int(np.count_nonzero(np.frombuffer(self.data, np.uint8) == ord("\n")))
+
     def after(self, offset: int) -> "Block":
-        return Block(self.first_line + self.data.count(b"\n", 0, offset), self.data[offset:])
+        line = self.first_line + self.data.count(b"\n", 0, offset)
+        return Block(line, self.data[offset:])
 
     def lines(self) -> pl.DataFrame:
         """The columns `line` and `text`."""
@@ -49,8 +59,7 @@ def split_blocks(path: Path, start: bytes, stream: BinaryIO, limit: int) -> Iter
     while data:
         more = stream.read(BLOCK_BYTES)
         size += len(more)
-        if size > limit:
-            raise too_large(path, limit)
+        _check_size(path, stream, size, limit)
         # A carriage return at the very end may be the first half of a line ending.
         end = max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1 if more else len(data)
         whole = _with_line_feeds(data[:end])
@@ -62,11 +71,10 @@ def split_blocks(path: Path, start: bytes, stream: BinaryIO, limit: int) -> Iter
         if b"\0" in whole:
             line += whole.count(b"\n", 0, whole.index(b"\0"))
             raise GustError(f"{path}, line {line}: binary data in the text; the file is damaged")
+        block, data = Block(line, whole), data[end:] + more
         if whole:
-            yield Block(line, whole)
-        data = data[end:] + more
-        if data:
-            line += whole.count(b"\n")
+            yield block
+            line += block.line_count
 
 
 def workbook_sheets(path: Path, data: bytes) -> dict[str, Block]:
@@ -84,19 +92,30 @@ def workbook_sheets(path: Path, data: bytes) -> dict[str, Block]:
             for name in book.sheet_names
         ]
         return {
-            sheet.name: _sheet_block(sheet.to_polars())
+            sheet.name: Block(1, _as_text(sheet.to_polars()))
             for sheet in sheets
             if sheet.visible == "visible" and sheet.width
         }
-    except (zipfile.BadZipFile, fastexcel.FastExcelError) as error:
+    except (zipfile.BadZipFile, fastexcel.FastExcelError, NotImplementedError, ValueError) as error:
         raise GustError(
             f"{path} is a damaged workbook or another kind of zip file; unpack it or save it again"
         ) from error
 
 
-def _sheet_block(cells: pl.DataFrame) -> Block:
+def _as_text(cells: pl.DataFrame) -> bytes:
     one_line = cells.select(pl.all().str.replace_all(r"[\r\n]+", " "))
-    return Block(1, one_line.write_csv(separator="\t", include_header=False).encode())
+    return one_line.write_csv(separator="\t", include_header=False).encode()
+
+
+def _check_size(path: Path, stream: BinaryIO, size: int, limit: int) -> None:
+    if size > limit:
+        raise too_large(path, limit)
+    is_judged = size > 2 * BLOCK_BYTES and path.is_file()
+    if is_judged and size > MAX_PACKING * os.lseek(stream.fileno(), 0, os.SEEK_CUR):
+        raise GustError(
+            f"{path} unpacks to more than {MAX_PACKING} times its size, the limit; "
+            "if it is the right file, unpack it first"
+        )
 
 
 def _require_text(path: Path, start: bytes) -> None:

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import polars as pl
 
+from gust_models.errors import GustError
 from gust_models.files.blocks import Block
 
 _QUOTED = r'"[^"]*(?:""[^"]*)*"'
 _MAX_LINES_IN_CELL = 50
+_SPARE_CELLS = 1 << 22
 
 
 def split_line(line: str, separator: str) -> list[str]:
@@ -22,27 +26,43 @@ def split_line(line: str, separator: str) -> list[str]:
     return [quoted[1:-1].replace('""', '"') if quoted else bare for quoted, bare in cells]
 
 
-def read_cells(block: Block, separator: str, width: int, wanted: Sequence[int]) -> pl.DataFrame:
+def read_cells(
+    path: Path, block: Block, separator: str, width: int, wanted: Sequence[int]
+) -> pl.DataFrame:
     """As `cut_cells`, for a table that may have quotes, or runs of spaces between its cells."""
     if separator == " ":
         text = block.lines()["text"].str.strip_chars().str.replace_all(" +", " ")
-        block = Block(block.first_line, _joined(text))
+        block = replace(block, data=_joined(text))
     is_quoted = b'"' in block.data
     if is_quoted:
-        block = Block(block.first_line, _with_sound_quotes(block, separator, width))
-    return cut_cells(block, separator, width, wanted, is_quoted)
+        block = replace(block, data=_with_sound_quotes(block, separator, width))
+    return cut_cells(path, block, separator, width, wanted, is_quoted)
 
 
 def cut_cells(
-    block: Block, separator: str, width: int, wanted: Sequence[int], is_quoted: bool = False
+    path: Path,
+    block: Block,
+    separator: str,
+    width: int,
+    wanted: Sequence[int],
+    is_quoted: bool = False,
 ) -> pl.DataFrame:
     """A row for each line: `line`, and the `wanted` cells under their indices as names.
 
     The cell at index `width` is the first that a line should not have.
     """
+    numbers, data = pl.int_range(pl.len(), dtype=pl.Int64) + block.first_line, block.data
+    if _is_sparse(block, wanted):
+        lines = block.lines().filter(pl.col("text") != "")
+        numbers, data = pl.lit(lines["line"]), _joined(lines["text"])
+        if _is_sparse(replace(block, data=data), wanted):
+            raise GustError(
+                f"{path}, from line {block.first_line}: most lines have far fewer cells "
+                f"than the header's {width}"
+            )
     header = separator.join(map(str, range(width + 1))).encode()
     cells = pl.read_csv(
-        b"%b\n%b" % (header, block.data),
+        b"%b\n%b" % (header, data),
         columns=sorted(set(wanted)),
         separator=separator,
         quote_char='"' if is_quoted else None,
@@ -50,7 +70,12 @@ def cut_cells(
         truncate_ragged_lines=True,
         encoding="utf8-lossy",
     )
-    return cells.with_columns(line=pl.int_range(pl.len(), dtype=pl.Int64) + block.first_line)
+    return cells.with_columns(line=numbers)
+
+
+def _is_sparse(block: Block, wanted: Sequence[int]) -> bool:
+    """A sound line has a byte for each cell. Lines far shorter would fill memory with nulls."""
+    return block.line_count * len(wanted) > len(block.data) + _SPARE_CELLS
 
 
 def _with_sound_quotes(block: Block, separator: str, width: int) -> bytes:
@@ -72,7 +97,7 @@ def _with_sound_quotes(block: Block, separator: str, width: int) -> bytes:
 
 
 def _is_one_row(lines: list[str], start: int, end: int, separator: str, width: int) -> bool:
-    """Whether these lines are one row with line breaks in a cell, and not rows with stray quotes."""
+    """Whether these lines are one row with line breaks in a cell, not rows with stray quotes."""
     if end - start > _MAX_LINES_IN_CELL:
         return False
     parts = lines[start : end + 1]
@@ -81,4 +106,4 @@ def _is_one_row(lines: list[str], start: int, end: int, separator: str, width: i
 
 
 def _joined(lines: pl.Series) -> bytes:
-    return f"{lines.str.join(chr(10)).item()}\n".encode()
+    return f"{lines.str.join(chr(10)).item()}\n".encode() if len(lines) else b""

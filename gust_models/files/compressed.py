@@ -1,17 +1,21 @@
 """The bytes of a file that may be compressed, within limits."""
 
-import gzip
 import lzma
-import zlib
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
+from isal import igzip
+from isal.igzip_lib import IsalError
+
 from gust_models.errors import GustError
 
 MAX_WHOLE_FILE_BYTES = 1 << 30
 _GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ\x00"
+_BGZIP_MARK = b"BC\x02\x00"
+_BGZIP_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
 _PIECE_BYTES = 1 << 24
 
 
@@ -23,18 +27,30 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
     except OSError as error:
         raise GustError(f"cannot read {path}: {error.strerror}") from error
     with file:
-        start = file.peek(len(_XZ))
+        start = file.peek(16)
         try:
             if start.startswith(_GZIP):
-                yield cast(BinaryIO, gzip.GzipFile(fileobj=file))
+                if start[12:16] == _BGZIP_MARK:
+                    _require_bgzip_end(file)
+                with igzip.IGzipFile(fileobj=file) as unpacked:
+                    yield cast(BinaryIO, unpacked)
             elif start.startswith(_XZ):
-                yield cast(BinaryIO, lzma.LZMAFile(file))
+                with lzma.LZMAFile(file) as unpacked_xz:
+                    yield cast(BinaryIO, unpacked_xz)
             else:
                 yield file
         except EOFError as error:
             raise GustError(f"{path} is cut short; copy or download it again") from error
-        except (gzip.BadGzipFile, zlib.error, lzma.LZMAError) as error:
+        except (igzip.BadGzipFile, IsalError, lzma.LZMAError) as error:  # type: ignore[misc]
             raise GustError(f"{path} is damaged ({error}); copy or download it again") from error
+
+
+def _require_bgzip_end(file: BinaryIO) -> None:
+    """Cut between two of its blocks, a bgzip file is still sound gzip."""
+    if file.seekable():
+        start = max(0, os.fstat(file.fileno()).st_size - len(_BGZIP_END))
+        if os.pread(file.fileno(), len(_BGZIP_END), start) != _BGZIP_END:
+            raise EOFError
 
 
 def read_bytes(path: Path, limit: int = MAX_WHOLE_FILE_BYTES) -> bytes:

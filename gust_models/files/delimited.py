@@ -44,7 +44,7 @@ class UserTable:
         width = len(self.header.cells)
         used = sorted({index for indices in places.values() for index in indices})
         for block in self.blocks:
-            cells = read_cells(block, self.header.separator, width, [0, *used, width])
+            cells = read_cells(self.path, block, self.header.separator, width, [0, *used, width])
             cells = self._data_rows(cells, [str(index) for index in used])
             self._check(cells, places, faults, block.data.isascii())
             yield cells.select("line", **{name: str(at[0]) for name, at in places.items()})

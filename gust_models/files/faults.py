@@ -1,7 +1,8 @@
 """All that is wrong with an input, gathered so that one message can tell it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from difflib import get_close_matches
 
 import polars as pl
 
@@ -9,7 +10,8 @@ from gust_models.errors import GustError
 
 _LINES_SHOWN = 5
 _FAULTS_SHOWN = 30
-_VALUE_LENGTH = 40
+_NAMES_SHOWN = 10
+_VALUE_LENGTH = 60
 
 
 class Faults:
@@ -55,6 +57,17 @@ def shortened(text: str) -> str:
     """A user's text, fit to be quoted in a message."""
     text = text if len(text) <= _VALUE_LENGTH else text[:_VALUE_LENGTH] + "..."
     return "".join(char if char.isprintable() else "?" for char in text)
+
+
+def with_nearest(wanted: Sequence[str], present: Iterable[str]) -> str:
+    """Names that were not found, each with the most similar one that was."""
+    by_lower = {name.lower(): name for name in sorted(present)}
+    phrases = []
+    for name in wanted[:_NAMES_SHOWN]:
+        near = get_close_matches(name.lower(), by_lower, n=1, cutoff=0)
+        phrases.append(f"'{shortened(name)}' (the nearest is '{shortened(by_lower[near[0]])}')")
+    rest = len(wanted) - len(phrases)
+    return ", ".join(phrases) + (f" and {rest:,} more" if rest else "")
 
 
 def _describe(file: str, problem: str, count: int, examples: list[tuple[int, str | None]]) -> str:

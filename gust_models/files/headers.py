@@ -1,10 +1,11 @@
 """Finding the header of a user's table, and our columns in it."""
 
-import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
+from itertools import islice
 
 from gust_models.files.blocks import Block
 from gust_models.files.cells import split_line
@@ -13,6 +14,7 @@ from gust_models.files.faults import shortened
 Columns = Mapping[str, Sequence[str]]
 
 _SEPARATORS = "\t,;| "
+_CONTENT_LINE = re.compile(rb"(?m)^(?!#)[\t,;| ]*[^\t,;| \n].*\n")
 _MAX_TITLE_LINES = 30
 _MAX_HEADER_BYTES = 1 << 18
 
@@ -33,6 +35,7 @@ class Header:
         return [_absence(columns[name], spare) for name in required if name not in self.places]
 
 
+@lru_cache(maxsize=4096)
 def heading_key(heading: str) -> str:
     """What is left of a heading without its case, spacing and punctuation."""
     return re.sub(r"[\W_]+", "", heading).casefold()
@@ -61,21 +64,13 @@ def find_header(block: Block, columns: Columns) -> Header | None:
 
 def _early_lines(block: Block) -> Iterator[tuple[str, int]]:
     """Each line that may be the header, and where it ends. Of leading comments, only the last."""
-    end, seen, comment = 0, 0, None
-    for raw in io.BytesIO(block.data):
-        end += len(raw)
-        line = raw[:_MAX_HEADER_BYTES].decode(errors="replace").rstrip("\n")
-        if line.startswith("#"):
-            comment = (line, end)
-        elif line.strip(_SEPARATORS):
-            if comment:
-                yield comment
-            yield line, end
-            seen, comment = seen + 1, None
-            if seen > _MAX_TITLE_LINES:
-                return
-    if comment:
-        yield comment
+    data = block.data
+    spans = [match.span() for match in islice(_CONTENT_LINE.finditer(data), _MAX_TITLE_LINES + 1)]
+    comment = data.rfind(b"\n#", 0, spans[0][0] if spans else len(data)) + 1
+    if data.startswith(b"#", comment):
+        spans.insert(0, (comment, data.index(b"\n", comment) + 1))
+    for start, end in spans:
+        yield data[start : min(end - 1, start + _MAX_HEADER_BYTES)].decode(errors="replace"), end
 
 
 def _places(cells: list[str], keys: Mapping[str, list[str]]) -> dict[str, list[int]]:

@@ -1,6 +1,7 @@
 """Call tables: MAFs of every dialect, ANNOVAR, ICGC and plain five-column tables."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import chain
 
 import polars as pl
@@ -20,10 +21,11 @@ from gust_models.inputs.ledger import Ledger
 from gust_models.inputs.names import Source, is_placeholder
 from gust_models.inputs.options import ReadOptions
 from gust_models.inputs.rows import NOT_SOMATIC, text_of
+from gust_models.inputs.table_columns import CALL_COLUMNS, SITE_COLUMNS
 from gust_models.inputs.table_sites import with_table_sites
 from gust_models.inputs.vcf_header import header_values
-from gust_models.inputs.table_columns import CALL_COLUMNS, SITE_COLUMNS
 
+_MAX_OTHER_INFO = 100
 _NOT_SOMATIC = ("germline", "loh", "wildtype")
 _NUMBERED_SEX_CHROMOSOMES = {"23": "X", "24": "Y"}
 
@@ -33,6 +35,8 @@ def read_call_table(
 ) -> Iterator[pl.DataFrame]:
     """The table's calls, a block of lines at a time."""
     table = open_table(source.path, sheets, CALL_COLUMNS, lambda found: _required(source, found))
+    if table.header.cells[-1] == "Otherinfo":
+        table = _with_other_info(table)
     if not options.allow_unfiltered:
         refuse_unfiltered(source.path, table.preamble)
     unknown_terms: set[str] = set()
@@ -51,6 +55,14 @@ def _required(source: Source, found: Collection[str]) -> list[str]:
     """ANNOVAR writes a file for each tumour. Any other table must say whose calls it holds."""
     is_one_tumour = source.given_name or "region" in found
     return [*SITE_COLUMNS] if is_one_tumour else ["sample", *SITE_COLUMNS]
+
+
+def _with_other_info(table: UserTable) -> UserTable:
+    """Older ANNOVAR gives one heading to all the columns that it carries along."""
+    header, first = table.header, len(table.header.cells) - 1
+    places = {**header.places, "caller_filter": [first + 9], "caller_format": [first + 11]}
+    cells = header.cells + [""] * _MAX_OTHER_INFO
+    return replace(table, header=replace(header, cells=cells, places=places))
 
 
 def _named_batches(source: Source, table: UserTable, ledger: Ledger) -> Iterator[pl.DataFrame]:
@@ -75,9 +87,10 @@ def _named_batches(source: Source, table: UserTable, ledger: Ledger) -> Iterator
 
 
 def _with_stated_samples(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
-    names = rows["sample"].unique()
+    names = rows.select(text_of(rows, "sample").unique()).to_series()
     if names.has_nulls():
-        ledger.faults.add_rows(rows.filter(pl.col("sample").is_null()), "the sample is missing")
+        unnamed = rows.filter(text_of(rows, "sample").is_null())
+        ledger.faults.add_rows(unnamed, "the sample is missing", "sample")
     ledger.add_samples(names.drop_nulls())
     return rows
 

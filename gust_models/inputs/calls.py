@@ -10,6 +10,7 @@ from gust_models.files.blocks import BLOCK_BYTES
 from gust_models.files.compressed import open_bytes
 from gust_models.files.delimited import read_sheets
 from gust_models.inputs.call_table import read_call_table
+from gust_models.inputs.folders import call_files
 from gust_models.inputs.ledger import Ledger
 from gust_models.inputs.names import Source, find_sources
 from gust_models.inputs.options import ReadOptions
@@ -39,7 +40,7 @@ def iter_calls(paths: Iterable[Path], options: ReadOptions) -> Iterator[Calls]:
     met since the one before, and the assembly stated so far. Faults are raised after the last
     file, and no batch follows the first fault.
     """
-    sources = find_sources(map(Path, paths), options.file_samples)
+    sources = find_sources(call_files(map(Path, paths)), options.file_samples)
     if not sources:
         raise UsageError("no call file was given")
     ledger = Ledger()
@@ -67,3 +68,4 @@ def _read_files(
                 sheets = read_sheets(source.path, start, stream, MAX_CALL_FILE_BYTES)
                 yield from read_call_table(source, sheets, options, ledger)
     yield from vcfs.flush()
+    vcfs.check_named_columns()

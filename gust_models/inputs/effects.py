@@ -42,7 +42,9 @@ def with_effects(rows: pl.DataFrame, as_published: bool) -> pl.DataFrame:
     """
     effects = [map_distinct(rows[name], terms.effect_of) for name in TERM_COLUMNS if name in rows]
     rows = rows.with_columns(
-        protein_change=_short_changes(rows.with_columns(text=text_of(rows, "protein_change"))),
+        protein_change=short_changes(
+            rows.with_columns(text=text_of(rows, "protein_change"))["text"]
+        ),
         effect=pl.coalesce(*effects, pl.lit(None, pl.String)),
     )
     position = text_of(rows, "protein_position")
@@ -78,14 +80,14 @@ def _genes(rows: pl.DataFrame) -> dict[str, pl.Expr]:
     }
 
 
-def _short_changes(rows: pl.DataFrame) -> pl.Series:
+def short_changes(changes: pl.Series) -> pl.Series:
     """One-letter HGVS, with "=" for a silent change and "*" for a stop."""
-    changes, text = rows["text"], pl.col("text")
+    text = pl.col(changes.name)
     unusual = changes.str.contains(_SUBSTITUTION).not_().arg_true()
     short = (
         text.str.replace(r"^(?:.*:)?(?:p\.)?", "p.")
-        .str.replace_many(_SHORT_FORMS)
         .str.replace(r"(\d)X$", "${1}*")
+        .str.replace_many(_SHORT_FORMS)
     )
     respelt = (
         changes.gather(unusual).to_frame().select(pl.when(short.str.contains(r"\d")).then(short))

@@ -12,8 +12,8 @@ from gust_models.inputs.assemblies import KNOWN_ASSEMBLIES
 from gust_models.inputs.names import Source
 from gust_models.inputs.rows import FAILED_FILTER, Calls, conformed
 
-# So many differently named files of one tumour, and no other tumour, mean a placeholder name.
-_MAX_FILES_OF_LONE_TUMOUR = 2
+# One name in more files than this, and in most of the cohort's, is a pipeline's stand-in.
+_MAX_FILES_OF_ONE_NAME = 2
 
 
 class Ledger:
@@ -21,7 +21,6 @@ class Ledger:
         self.faults = Faults()
         self.failed_filters: Counter[str] = Counter()
         self._notes: list[str] = []
-        self._samples: set[str] = set()
         self._new_samples: set[str] = set()
         self._assemblies: dict[str, Path] = {}
         self._reasons: Counter[str | None] = Counter()
@@ -30,15 +29,17 @@ class Ledger:
     def add_note(self, note: str) -> None:
         self._notes.append(note)
 
-    def add_samples(self, names: Iterable[str]) -> None:
-        self._new_samples.update(names)
+    def add_samples(self, names: Iterable[str], source: Source | None = None) -> None:
+        """Record tumours. Give the `source` of names that a pipeline may have made up."""
+        for name in names:
+            self._new_samples.add(name)
+            if source:
+                self._path_names[name].add(source.path_name)
 
     def name_tumour(self, source: Source, stated: str | None) -> str:
         """Name and record the only tumour of a file."""
         name = source.tumour_name(stated)
-        self._new_samples.add(name)
-        if not source.given_name and name not in source.path_name:
-            self._path_names[name].add(source.path_name)
+        self.add_samples([name], None if source.given_name else source)
         return name
 
     def add_assembly(self, path: Path, assembly: str | None) -> None:
@@ -50,7 +51,6 @@ class Ledger:
         self._reasons.update(dict(rows["reason"].value_counts().rows()))
         assembly = min(self._known_assemblies() or self._assemblies, default=None)
         batch = Calls(conformed(rows), sorted(self._new_samples), assembly, self._notes)
-        self._samples |= self._new_samples
         self._new_samples, self._notes = set(), []
         return batch
 
@@ -59,17 +59,23 @@ class Ledger:
         if len(known := self._known_assemblies()) > 1:
             stated = ", ".join(f"{name} in {self._assemblies[name]}" for name in known)
             self.faults.add(f"the calls are on different assemblies ({stated}); lift them to one")
-        for name, files in self._path_names.items():
-            if len(files) > _MAX_FILES_OF_LONE_TUMOUR and self._samples | self._new_samples == {
-                name
-            }:
-                self.faults.add(
-                    f"all {len(files)} files call their tumour '{shortened(name)}'; name each "
-                    "file's tumour in a sample sheet with the columns sample and file"
-                )
-            elif len(files) > 1:
-                self.add_note(f"{len(files)} files name the tumour '{name}' and were read as one.")
+        self._check_shared_names()
         self.faults.raise_any()
+
+    def _check_shared_names(self) -> None:
+        shared = {name: files for name, files in self._path_names.items() if len(files) > 1}
+        most = max(_MAX_FILES_OF_ONE_NAME, len(set().union(*self._path_names.values())) / 2)
+        for name, files in shared.items():
+            if sum(name not in file for file in files) > most:
+                self.faults.add(
+                    f"{len(files)} files call a tumour '{shortened(name)}'; name each file's "
+                    "tumour in a sample sheet with the columns sample and file"
+                )
+        if shared:
+            self.add_note(
+                f"Files that give a tumour the same name were read as one tumour: {len(shared):,} "
+                f"in all, such as '{min(shared)}'."
+            )
 
     def check_calls_remain(self, where: str) -> None:
         if not self._reasons:

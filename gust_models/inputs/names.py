@@ -1,22 +1,19 @@
-"""Finding call files, and naming the tumour of a file that does not name it."""
+"""Naming the tumour of a file that does not name it."""
 
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from gust_models.errors import GustError
+from gust_models.inputs.sites import shared_start
 
 _SUFFIXES = re.compile(r"(?i)(\.(vcf|bcf|maf|tsv|csv|txt|tab|xlsx|gz|bgz|xz))+$")
-_CALL_FILES = (
-    re.compile(r"(?i)\.(vcf|bcf|maf)(\.(gz|bgz|xz))?$"),
-    re.compile(r"(?i)\.(tsv|csv|txt|tab|xlsx)(\.(gz|bgz|xz))?$"),
-)
 # Words that tell a tumour's files apart, or that pipelines put in every path.
 _FILLER = (
-    r"snvs?|snps?|indels?|mnvs?|somatic|filtered|pass(?:ed)?|hc|results?|variants|calls|output"
+    r"snvs?|snps?|indels?|mnvs?|somatic(?:\.hc)?|chr(?:\d+|[XYM])|filtered|pass(?:ed)?|results?|variants|calls|output"
     r"|vcfs?|(?:hg|mm)\d+_multianno"
 )
 _FILLER_WORD = re.compile(rf"(?i)(?:^|[._-])(?:{_FILLER})(?=$|[._-])")
@@ -44,14 +41,7 @@ def without_suffixes(name: str) -> str:
     return _SUFFIXES.sub("", name) or name
 
 
-def call_files(paths: Iterable[Path]) -> list[Path]:
-    """The files that `paths` stand for, each once. A folder stands for the call files in it."""
-    files = [file for path in paths for file in (_files_in(path) if path.is_dir() else [path])]
-    return list({file.resolve(): file for file in files}.values())
-
-
-def find_sources(paths: Iterable[Path], file_samples: Mapping[str, str]) -> list[Source]:
-    files = call_files(paths)
+def find_sources(files: Sequence[Path], file_samples: Mapping[str, str]) -> list[Source]:
     given = _given_names(files, file_samples)
     return [
         Source(file, given.get(file), name)
@@ -59,32 +49,20 @@ def find_sources(paths: Iterable[Path], file_samples: Mapping[str, str]) -> list
     ]
 
 
-def _files_in(folder: Path) -> list[Path]:
-    """VCFs and MAFs at any depth; tables only where there are none, as they may be sheets."""
-    files = sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file()
-        and not any(p.startswith((".", "~$")) for p in path.relative_to(folder).parts)
-    )
-    for pattern in _CALL_FILES:
-        if found := [path for path in files if pattern.search(path.name)]:
-            return found
-    raise GustError(f"{folder} holds no call files (.vcf, .bcf, .maf, .tsv, .csv, .txt or .xlsx)")
-
-
 def _path_names(files: Sequence[Path]) -> list[str]:
-    """The last telling word of each path, after the folders that set it apart from its namesakes."""
+    """The last telling word of each path, after the folders that tell namesakes apart."""
     paths = [_telling_parts(file) for file in files]
     namesakes = defaultdict(set)
     for parts in paths:
         namesakes[parts[-1]].add(parts)
     names = {}
     for group in namesakes.values():
-        start = len(os.path.commonprefix(list(group)))
-        end = len(os.path.commonprefix([parts[::-1] for parts in group]))
+        start, end = shared_start(*group), shared_start(*(parts[::-1] for parts in group))
         for parts in group:
-            names[parts] = "/".join((*parts[start : len(parts) - end], parts[-1]))
+            folders = parts[start : len(parts) - end]
+            # A word that every file has, as in A/mutect2.vcf and B/mutect2.vcf, tells nothing.
+            words = folders if folders and len(namesakes) == 1 else (*folders, parts[-1])
+            names[parts] = "/".join(words)
     return [names[parts] for parts in paths]
 
 

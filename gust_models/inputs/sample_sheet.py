@@ -1,7 +1,7 @@
 """The sample sheet: names for files' tumours, individuals, engineered genes and groups."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -10,7 +10,7 @@ import polars as pl
 
 from gust_models.errors import GustError
 from gust_models.files.delimited import read_user_table
-from gust_models.files.faults import Faults, shortened
+from gust_models.files.faults import Faults, shortened, with_nearest
 from gust_models.files.headers import heading_key
 from gust_models.inputs.names import without_suffixes
 from gust_models.inputs.rows import text_of
@@ -22,7 +22,7 @@ _COLUMNS = {
     "individual": ("individual", "individual_id", "patient", "patient_id", "mouse_id", "animal_id"),
     "engineered": ("engineered", "engineered_genes"),
 }
-_MAX_SAMPLES_NAMED = 10
+_MAX_NAME = 255  # a longer one is an error to the file system
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class SampleSheet:
 
     Attributes:
         rows: One for each sample: sample, individual, engineered and the sheet's other columns,
-            as text. `engineered_genes` splits a cell of the third.
+            as text.
         file_samples: The name of each listed file's tumour, for ReadOptions.
     """
 
@@ -54,7 +54,7 @@ class SampleSheet:
         absent = [name for name, index in zip(samples, indices, strict=True) if index is None]
         if absent and not self._only_names_files():
             unused = set(names).difference(names[index] for index in indices if index is not None)
-            raise GustError(f"{self.path} has no row for {_with_nearest(absent, unused or names)}")
+            raise GustError(f"{self.path} has no row for {with_nearest(absent, unused or names)}")
         rows = self.rows[pl.Series(indices, dtype=pl.UInt32)]
         return rows.with_columns(sample=pl.Series(samples, dtype=pl.String))
 
@@ -68,7 +68,7 @@ class SampleSheet:
             return heading
         if heading_key(heading) not in known:
             raise GustError(
-                f"{self.path} has no column {_with_nearest([heading], self.rows.columns)}"
+                f"{self.path} has no column {with_nearest([heading], self.rows.columns)}"
             )
         return known[heading_key(heading)]
 
@@ -92,11 +92,6 @@ def read_sample_sheet(path: Path) -> SampleSheet:
         by_sample.agg(pl.all().drop_nulls().first()),
         {_located(path.parent, file): sample for file, sample in listed},
     )
-
-
-def engineered_genes(cells: pl.Expr) -> pl.Expr:
-    """The list of genes in each cell of the column `engineered`."""
-    return cells.fill_null("").str.extract_all(r"[^,;|\s]+")
 
 
 def _check(path: Path, rows: pl.DataFrame, facts: list[str]) -> None:
@@ -125,14 +120,4 @@ def _check(path: Path, rows: pl.DataFrame, facts: list[str]) -> None:
 def _located(folder: Path, file: str) -> str:
     """A relative path starts at the sheet's folder, if that holds the file."""
     file = file.replace("\\", "/")
-    return str(folder / file) if (folder / file).is_file() else file
-
-
-def _with_nearest(wanted: Sequence[str], present: Iterable[str]) -> str:
-    by_lower = {name.lower(): name for name in sorted(present)}
-    phrases = []
-    for name in wanted[:_MAX_SAMPLES_NAMED]:
-        near = get_close_matches(name.lower(), by_lower, n=1, cutoff=0)
-        phrases.append(f"'{name}' (the nearest is '{shortened(by_lower[near[0]])}')")
-    rest = len(wanted) - len(phrases)
-    return ", ".join(phrases) + (f" and {rest:,} more" if rest else "")
+    return str(folder / file) if len(file) < _MAX_NAME and (folder / file).is_file() else file

@@ -1,7 +1,8 @@
 """Chromosomes, positions and alleles, each brought to one spelling."""
 
 import re
-from os.path import commonprefix
+from collections.abc import Sequence
+from functools import lru_cache
 
 import polars as pl
 
@@ -12,7 +13,7 @@ MAX_POSITION = 2**31 - 1  # the largest that VCF allows
 
 _BASES = re.compile("[ACGT]*")
 _AMBIGUOUS_BASES = re.compile("[ACGTN]*|[RYSWKMBDHV0?]")
-_SYMBOLIC = re.compile(r"<.*>|\*|.*[\[\]].*|\.[ACGTN]+|[ACGTN]+\.")
+_SYMBOLIC = re.compile(r"<.*>|\*|[^\[\]]*[\[\]].*|\.[ACGTN]+|[ACGTN]+\.")
 _UNREADABLE = "unreadable"
 _GROUPED_DIGITS = r"^\d{1,3}(?:(?:[,'\u{2019}\s]\d{3})+|(?:\.\d{3}){2,})$"
 # R writes round numbers exactly, as 1e+05. A spreadsheet's 1.4E+08 has lost digits.
@@ -42,6 +43,15 @@ def whole_numbers(text: pl.Series) -> pl.Series:
         .then(exact.cast(pl.Int64, strict=False))
     )
     return numbers.fill_null(text.to_frame().select(respelt).to_series())
+
+
+def shared_start(*sequences: Sequence[str]) -> int:
+    """How many leading items the sequences have in common."""
+    first, last = min(sequences), max(sequences)  # type: ignore[type-var]
+    count = 0
+    while count < len(first) and first[count] == last[count]:
+        count += 1
+    return count
 
 
 def with_sites(rows: pl.DataFrame, faults: Faults) -> pl.DataFrame:
@@ -85,6 +95,7 @@ def _with_trimmed_alleles(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.join(table, on=["ref", "alt"], how="left", nulls_equal=True, maintain_order="left")
 
 
+@lru_cache(maxsize=1 << 14)
 def _trimmed(ref: str | None, alt: str | None) -> tuple[str, str, int, str | None]:
     """The alleles without shared flanks, how far that moves them, and what is wrong with them."""
     if ref is None or alt is None:
@@ -92,14 +103,11 @@ def _trimmed(ref: str | None, alt: str | None) -> tuple[str, str, int, str | Non
     ref, alt = ref.upper(), alt.upper()
     if ref == alt or "." in (ref, alt):
         return ref, alt, 0, NO_CHANGE
-    if _SYMBOLIC.fullmatch(alt):
-        return ref, alt, 0, SYMBOLIC_ALLELE
     if not (_AMBIGUOUS_BASES.fullmatch(ref) and _AMBIGUOUS_BASES.fullmatch(alt)):
-        return ref, alt, 0, _UNREADABLE
+        return ref, alt, 0, SYMBOLIC_ALLELE if _SYMBOLIC.fullmatch(alt) else _UNREADABLE
     # The right flank goes first, which leaves an indel in a repeat at its leftmost place.
-    if ref[-1:] == alt[-1:]:
-        right = len(commonprefix([ref[::-1], alt[::-1]]))
+    if right := shared_start(ref[::-1], alt[::-1]):
         ref, alt = ref[:-right], alt[:-right]
-    left = len(commonprefix([ref, alt]))
+    left = shared_start(ref, alt)
     ref, alt = ref[left:], alt[left:]
     return ref, alt, left, None if _BASES.fullmatch(ref + alt) else UNKNOWN_BASES

@@ -9,8 +9,8 @@ from gust_models.inputs.effects import TERM_COLUMNS
 from gust_models.inputs.sites import with_sites
 
 # A word processor turns the hyphen of an empty allele into one of the dashes.
-_EMPTY_ALLELES = dict.fromkeys(("-", "--", "'-", "\u2013", "\u2014", "\u2212"), "")
-_MISSING_ALLELES = (".", "NA")
+_EMPTY_ALLELES = ("-", "--", "'-", "\u2013", "\u2014", "\u2212")
+_MISSING_ALLELES = (".", "NA", None)
 _CODING_INDEL = re.compile(r"c\.(\d{1,9})(?:_(\d{1,9}))?(del|dup|)[ACGT]*(?:ins([ACGT]+))?$")
 
 
@@ -23,7 +23,7 @@ def with_table_sites(rows: pl.DataFrame, faults: Faults) -> pl.DataFrame:
         alt = pl.when(is_first).then("other_alt").otherwise(alt)
     # A curated table has the odd row without an allele. In a plain one it may mean a deletion.
     missing = "." if set(TERM_COLUMNS).intersection(rows.columns) else None
-    spellings = {**_EMPTY_ALLELES, **dict.fromkeys((*_MISSING_ALLELES, None), missing)}
+    spellings = dict.fromkeys(_EMPTY_ALLELES, "") | dict.fromkeys(_MISSING_ALLELES, missing)
     rows = rows.with_columns(ref=ref.replace(spellings), alt=alt.replace(spellings))
     if "coding_change" in rows:
         rows = _with_lost_anchors(rows)

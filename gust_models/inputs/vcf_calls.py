@@ -5,6 +5,7 @@ from itertools import chain
 
 import polars as pl
 
+from gust_models.files.faults import with_nearest
 from gust_models.inputs.callers import refuse_unfiltered
 from gust_models.inputs.ledger import Ledger
 from gust_models.inputs.names import Source
@@ -12,7 +13,7 @@ from gust_models.inputs.options import ReadOptions
 from gust_models.inputs.vcf_annotations import Annotator, find_annotator
 from gust_models.inputs.vcf_file import VcfFile, sample_column
 from gust_models.inputs.vcf_records import parse_records
-from gust_models.inputs.vcf_roles import Roles, find_roles, stated_name
+from gust_models.inputs.vcf_roles import Roles, find_roles, matching, stated_name
 
 _BATCH_ROWS = 200_000
 _BATCH_BYTES = 1 << 25
@@ -28,9 +29,11 @@ class VcfBatches:
         self._annotator: Annotator | None = None
         self._held: list[pl.DataFrame] = []
         self._rows, self._bytes = 0, 0.0
+        self._columns: set[str] = set()
 
     def add(self, source: Source, vcf: VcfFile) -> Iterator[pl.DataFrame]:
         """Take in a file, and yield the calls of each batch that fills meanwhile."""
+        self._columns.update(vcf.header.samples)
         annotator = find_annotator(vcf.header)
         if annotator != self._annotator:
             yield from self.flush()
@@ -50,6 +53,14 @@ class VcfBatches:
             held.clear()
             yield parse_records(records, self._annotator, self._options, self._ledger)
 
+    def check_named_columns(self) -> None:
+        """A misspelt --normal would let the normal's calls in."""
+        columns = sorted(self._columns)
+        for pattern in (*self._options.tumours, *self._options.normals):
+            if columns and not matching(columns, [pattern]):
+                named = with_nearest([pattern], columns)
+                self._ledger.faults.add(f"no VCF has a sample column {named}")
+
     def _tumour_records(self, source: Source, vcf: VcfFile) -> Iterator[pl.DataFrame]:
         blocks = vcf.records(self._ledger.faults)
         first = next(blocks)
@@ -60,7 +71,7 @@ class VcfBatches:
         self._ledger.add_assembly(vcf.path, vcf.header.assembly)
         names = [stated_name(vcf.header, column) for column in roles.tumours]
         if len(names) > 1:
-            self._ledger.add_samples(names)
+            self._ledger.add_samples(names, source)
         else:
             names = [self._ledger.name_tumour(source, names[0] if names else None)]
         for records in chain([first], blocks):
@@ -89,11 +100,11 @@ def _paired(
     if len(names) == 1:
         tumour = pl.col(tumours[0]) if tumours else nothing
         return records.select(*_RECORD_COLUMNS, **shared, sample=pl.lit(names[0]), tumour=tumour)
-    index = [*_RECORD_COLUMNS, *shared]
-    return (
-        records.with_columns(**shared)
-        .unpivot(tumours, index=index, variable_name="sample", value_name="tumour")
-        .filter(~(is_typed & pl.col("tumour").str.contains(_CARRIES_NOTHING)))
-        .with_columns(pl.col("sample").replace_strict(tumours, names))
-        .sort("line", maintain_order=True)
+    is_untyped = records.select(~is_typed).to_series().fill_null(True)
+    cells = records.select(tumours).with_row_index().unpivot(index="index")
+    cells = cells.filter(
+        is_untyped.gather(cells["index"]) | ~cells["value"].str.contains(_CARRIES_NOTHING)
+    ).sort("index", maintain_order=True)
+    return records.select(*_RECORD_COLUMNS, **shared)[cells["index"]].with_columns(
+        sample=cells["variable"].replace_strict(tumours, names), tumour=cells["value"]
     )

@@ -4,6 +4,7 @@ Text is cut into columns by polars, which is many times faster than a loop over 
 pysam turns a BCF's records into the same text.
 """
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -40,11 +41,11 @@ class VcfFile:
         names = {str(at): name for name, at in places.items()}
         last = names[str(width - 1)]
         for block in self.blocks:
-            cells = cut_cells(block, "\t", width, [*places.values(), width])
+            cells = cut_cells(self.path, block, "\t", width, [*places.values(), width])
             cells.columns = [names.get(name, name) for name in cells.columns]
             cells = cells.with_columns(file=pl.lit(str(self.path)))
             is_whole = not cells[last].has_nulls() and cells[str(width)].null_count() == len(cells)
-            if not is_whole or b"#CHROM" in block.data:
+            if not is_whole or cells["chrom"].str.starts_with("#").any():
                 cells = self._whole_records(cells, last, faults)
             yield cells.drop(str(width))
 
@@ -73,7 +74,7 @@ def open_vcf(path: Path, start: bytes, stream: BinaryIO) -> VcfFile | None:
     """The file that began with `start` and goes on in `stream`, if it is a VCF or BCF."""
     if start.startswith(b"BCF\x02"):
         return _open_bcf(path)
-    is_declared = start.find(b"##fileformat=VCF", 0, 64) >= 0
+    is_declared = start[:64].lstrip(BOM_UTF8 + b"\r\n").startswith(b"##fileformat=VCF")
     if start.startswith(ZIP) or not (is_declared or _has_vcf_columns(start)):
         return None
     blocks = split_blocks(path, start, stream, MAX_CALL_FILE_BYTES)
@@ -101,7 +102,7 @@ def _bcf_texts(path: Path) -> Iterator[str]:
     verbosity = pysam.set_verbosity(0)
     try:
         # An open file, since htslib takes some names for addresses.
-        with path.open("rb") as file, pysam.VariantFile(file) as bcf:  # type: ignore[arg-type]
+        with path.open("rb") as file, pysam.VariantFile(file) as bcf:
             yield str(bcf.header)
             yield from map(str, bcf)
     except (OSError, ValueError) as error:

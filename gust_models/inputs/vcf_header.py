@@ -9,7 +9,7 @@ from gust_models.files.faults import shortened
 from gust_models.inputs.assemblies import assembly_name, assembly_of_length, assembly_within
 
 FIXED_COLUMNS = ["#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO"]
-COLUMN_LINE = re.compile(rb"(?m)^#CHROM\s.*\n")
+COLUMN_LINE = re.compile(rb"(?m)^#CHROM.*\n")
 
 
 @dataclass(frozen=True)

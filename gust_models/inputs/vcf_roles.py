@@ -15,10 +15,10 @@ from gust_models.inputs.options import ReadOptions
 from gust_models.inputs.vcf_file import VcfFile, sample_column
 from gust_models.inputs.vcf_header import VcfHeader, header_values
 
-CARRIES = r"^[^:]*[1-9]"  # a genotype with any ALT allele
+_CARRIES = r"^[^:]*[1-9]"  # a genotype with any ALT allele
 
-_NORMAL = re.compile(r"(?i)(?<![a-z])(normal|germline)(?![a-z])|^TCGA-\w\w-\w{4}-1\d")
-_TUMOUR = re.compile(r"(?i)tumou?r|somatic|^TCGA-\w\w-\w{4}-0\d")
+_NORMAL = re.compile(r"(?i)(?<![a-z])(normal|germline|non.?tumou?r)(?![a-z])|^TCGA-\w\w-\w{4}-1\d")
+_TUMOUR = re.compile(r"(?i)(?<!non)(?<!non.)tumou?r|somatic|^TCGA-\w\w-\w{4}-0\d")
 # These settle a role only beside their opposites, as in M1_T and M1_N.
 _MAYBE_NORMAL = re.compile(r"(?i)(?<![a-z])(n|blood|tail|control|ctrl)(?![a-z])")
 _MAYBE_TUMOUR = re.compile(r"(?i)(?<![a-z])t(?![a-z])")
@@ -26,12 +26,13 @@ _GERMLINE_CALLERS = (
     *("ID=HaplotypeCaller", "ID=GenotypeGVCFs", "ID=UnifiedGenotyper", "ID=VQSLOD"),
     *(
         "##DeepVariant",
+        "##DRAGENCommandLine",
         "##bcftools_callCommand",
         "##content=strelka germline",
         "##source=freeBayes",
     ),
 )
-_SOMATIC_MARKS = ("ID=SOMATIC", "ID=TLOD", "ID=SS,", "##tumor_sample")
+_SOMATIC_MARKS = ("ID=SOMATIC", "ID=TLOD", "ID=SS,", "ID=SQ,", "--tumor-", "##tumor_sample")
 _RECORDS_COMPARED = 5000
 # In a cohort, fewer shared calls than this may be hotspots.
 _MIN_SHARED_IN_COHORT = 20
@@ -47,9 +48,7 @@ class Roles:
 def find_roles(vcf: VcfFile, records: pl.DataFrame, options: ReadOptions) -> Roles:
     """By the user's word, else the header's, else the columns' names, else the first records."""
     samples = vcf.header.samples
-    roles = _roles(
-        samples, _matching(samples, options.tumours), _matching(samples, options.normals)
-    )
+    roles = _roles(samples, matching(samples, options.tumours), matching(samples, options.normals))
     if not (roles and roles.normals) and not options.allow_unfiltered:
         _refuse_germline(vcf)
     if not samples:
@@ -88,7 +87,7 @@ def _roles(samples: Sequence[str], tumours: Iterable[str], normals: Iterable[str
     return Roles([s for s in samples if s in chosen], [s for s in samples if s in known_normals])
 
 
-def _matching(samples: Sequence[str], patterns: Sequence[str]) -> list[str]:
+def matching(samples: Sequence[str], patterns: Sequence[str]) -> list[str]:
     return [s for s in samples if any(s == p or fnmatchcase(s, p) for p in patterns)]
 
 
@@ -121,7 +120,7 @@ def _by_genotypes(vcf: VcfFile, records: pl.DataFrame) -> Roles:
         return Roles(samples, [])
     typed = records.filter(pl.col("format").str.starts_with("GT")).head(_RECORDS_COMPARED)
     columns = [sample_column(index) for index in range(len(samples))]
-    carried = typed.select(pl.col(columns).str.contains(CARRIES).fill_null(False)).to_numpy()
+    carried = typed.select(pl.col(columns).str.contains(_CARRIES).fill_null(False)).to_numpy()
     shared = carried.T.astype(np.float32) @ carried.astype(np.float32)
     own = shared.diagonal().copy()
     np.fill_diagonal(shared, 0)
