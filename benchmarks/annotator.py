@@ -39,7 +39,9 @@ TERMS = {
     "missense": words.MISSENSE,
     "synonymous|stop_retained|start_retained": words.SYNONYMOUS,
 }
-VCF_HEADER = "##fileformat=VCFv4.2\n##contig=<ID=chr18>\n"
+MODELS = "reference/GRCh38.chr18.gencode40.gff3.gz"
+# About 20,000 genes.
+EXOME_COPIES = 76
 VCF_COLUMNS = ["#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO"]
 GUST = [sys.executable, "-m", "gust_tools"]
 ANNOTATE = """
@@ -65,7 +67,7 @@ class Chromosome:
     def prepare(cls, data: Path, folder: Path) -> "Chromosome":
         """Our reference, and for bcftools the same transcripts as GENCODE wrote them."""
         genome = data / "reference/GRCh38.chr18.fa.gz"
-        models = data / "reference/GRCh38.chr18.gencode40.gff3.gz"
+        models = data / MODELS
         reference = build_reference(models, "human", genome=genome)
         save_reference(reference, folder / "chr18.ref")
         wanted = {*reference.genes["gene_id"], *reference.genes["transcript"]}
@@ -85,7 +87,11 @@ class Chromosome:
         return random.choice(np.concatenate([np.arange(*span) for span in spans]), count)
 
     def write_vcf(
-        self, positions: np.ndarray, indel_share: float, random: np.random.Generator
+        self,
+        positions: np.ndarray,
+        indel_share: float,
+        random: np.random.Generator,
+        copies: int = 1,
     ) -> Path:
         """Half of the indels are one base long, and the others up to 30, as in tumours."""
         count = len(positions)
@@ -106,11 +112,19 @@ class Chromosome:
                 rows.append(("chr18", int(pos), ".", ref, alt, ".", "PASS", "."))
         path = self.folder / "calls.vcf"
         table = pl.DataFrame(rows, VCF_COLUMNS, orient="row")
-        path.write_text(VCF_HEADER + table.write_csv(separator="\t"))
+        names = pl.Series(
+            "#CHROM", [f"chr{n + 1}" for n in range(copies)] if copies > 1 else ["chr18"]
+        )
+        table = table.with_columns(names[random.integers(copies, size=len(table))])
+        contigs = "".join(f"##contig=<ID={name}>\n" for name in names)
+        text = table.sort("#CHROM", maintain_order=True).write_csv(separator="\t")
+        path.write_text(f"##fileformat=VCFv4.2\n{contigs}{text}")
         return path
 
-    def csq_arguments(self, vcf: Path) -> list[str]:
-        fasta, models, out = (str(self.folder / n) for n in ("chr18.fa", "chr18.gff3", "csq.vcf"))
+    def csq_arguments(self, vcf: Path, name: str = "chr18") -> list[str]:
+        fasta, models, out = (
+            str(self.folder / n) for n in (f"{name}.fa", f"{name}.gff3", "csq.vcf")
+        )
         return ["-f", fasta, "-g", models, "-l", "-v", "0", "-o", out, str(vcf)]
 
 
@@ -209,12 +223,52 @@ def speed(data: Path, folder: Path) -> None:
         "anywhere": random.choice(called, 1_000_000),
         "all coding": chromosome.coding_positions(1_000_000, random),
     }
-    for label, positions in mixes.items():
-        vcf = chromosome.write_vcf(positions, 0.1, random)
-        ours = [sys.executable, "-c", ANNOTATE, vcf, folder / "chr18.ref", folder / "ours.csv"]
-        measure(f"a million calls, {label}: GUST", ours)
-        theirs = [sys.executable, "-c", CSQ, *chromosome.csq_arguments(vcf)]
-        measure(f"a million calls, {label}: bcftools csq", theirs)
+    for name, copies in (("chr18", 1), ("exome", EXOME_COPIES)):
+        if copies > 1:
+            write_exome(data, chromosome)
+        for label, positions in mixes.items():
+            vcf = chromosome.write_vcf(positions, 0.1, random, copies)
+            ours = [
+                sys.executable,
+                "-c",
+                ANNOTATE,
+                vcf,
+                folder / f"{name}.ref",
+                folder / "ours.csv",
+            ]
+            measure(f"a million calls on {name}, {label}: GUST", ours)
+            theirs = [sys.executable, "-c", CSQ, *chromosome.csq_arguments(vcf, name)]
+            measure(f"a million calls on {name}, {label}: bcftools csq", theirs)
+
+
+def write_exome(data: Path, chromosome: Chromosome) -> None:
+    """Copies of the chromosome under new names, with as many genes in all as a mammal has."""
+    folder, reference = chromosome.folder, chromosome.reference
+
+    def write_copies(text: bytes, name: str) -> Path:
+        with (
+            gzip.open(folder / name, "wb", 1) if ".gz" in name else (folder / name).open("wb")
+        ) as out:
+            for copy in range(1, EXOME_COPIES + 1):
+                renamed = text.replace(b"G00000", b"G%05d" % copy).replace(
+                    b"T00000", b"T%05d" % copy
+                )
+                out.write(renamed.replace(b"chr18\t", b"chr%d\t" % copy))
+        return folder / name
+
+    write_copies((folder / "chr18.gff3").read_bytes(), "exome.gff3")
+    # Every name in the index points at the one sequence.
+    (folder / "exome.fa").symlink_to("chr18.fa")
+    size = len(chromosome.bases)
+    index = (f"chr{n}\t{size}\t7\t{size}\t{size + 1}\n" for n in range(1, EXOME_COPIES + 1))
+    (folder / "exome.fa.fai").write_text("".join(index))
+    names = enumerate(reference.genes["transcript"])
+    cds = "".join(f">{name}\n{reference.coding_sequence(index)}\n" for index, name in names)
+    models = write_copies(gzip.decompress((data / MODELS).read_bytes()), "all.gff3.gz")
+    files = ["--annotation", models, "--cds", write_copies(cds.encode(), "cds.fa.gz")]
+    out = ["--species", "human", "--out", folder / "exome.ref"]
+    label = f"build-reference, {EXOME_COPIES} copies of GENCODE's chr18"
+    measure(label, [*GUST, "build-reference", *files, *out], repeats=1)
 
 
 def conservation(data: Path, folder: Path) -> None:

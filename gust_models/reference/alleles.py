@@ -11,6 +11,8 @@ from .reference import FLANK, MAX_POSITION, Reference
 
 # Callers write longer events as structural variants; past this, an indel is slid no further.
 MAX_SLIDE = 10_000
+# Fewer bases than this could agree by chance.
+MIN_BASES_OF_COPY = 5
 
 
 @dataclass(frozen=True)
@@ -63,10 +65,12 @@ def pair_with_genes(variants: pl.DataFrame, reference: Reference) -> tuple[Ints,
         (origins + exons.end + FLANK)[by_start],
     )
     low = origin(variants["chrom"]) + variants["pos"].clip(0, 2 * MAX_POSITION).to_numpy()
+    removed, added = (variants[name].str.len_bytes().to_numpy() for name in ("ref", "alt"))
+    # A duplication reaches as far as it is long.
+    low, high = low - added, low + removed + added
     # Searching in order keeps the exons in the processor's cache.
     order = np.argsort(low)
-    low = low[order]
-    high = low + variants["ref"].str.len_bytes().to_numpy()[order]
+    low, high = low[order], high[order]
     first = np.searchsorted(np.maximum.accumulate(ends), low)
     rows, steps = expand(np.maximum(np.searchsorted(starts, high, side="right") - first, 0))
     met = first[rows] + steps
@@ -75,15 +79,14 @@ def pair_with_genes(variants: pl.DataFrame, reference: Reference) -> tuple[Ints,
     return order[rows], genes
 
 
-def compare_with_reference(layout: Layout, low: Ints, ref: Alleles) -> tuple[Mask, Mask]:
-    """Whether any base of each allele could be judged, and whether any of them differs."""
-    rows, steps = expand(ref.length)
-    ours, theirs = layout.bases(low[rows] + steps), ref.codes[ref.offset[rows] + steps]
+def compare_with_reference(layout: Layout, low: Ints, alleles: Alleles) -> tuple[Ints, Mask]:
+    """How many bases of each allele could be judged, and whether any of them differs."""
+    rows, steps = expand(alleles.length)
+    ours, theirs = layout.bases(low[rows] + steps), alleles.codes[alleles.offset[rows] + steps]
     is_known = (ours | theirs) < UNKNOWN
-    judged, differs = np.zeros((2, len(low)), bool)
-    judged[rows[is_known]] = True
+    differs = np.zeros(len(low), bool)
     differs[rows[is_known & (ours != theirs)]] = True
-    return judged, differs
+    return np.bincount(rows[is_known], minlength=len(low)), differs
 
 
 def measure_slack(
@@ -93,12 +96,22 @@ def measure_slack(
     limits = np.where(can_slide & ((ref.length == 0) | (alt.length == 0)), MAX_SLIDE, 0)
     high = low + ref.length
 
-    def repeats(rows: Ints, points: Ints, places: int) -> Mask:
-        own = np.where(ref.length[rows] > 0, ref.at(rows, places), alt.at(rows, places))
-        return (layout.bases(points) == own) & (own < UNKNOWN)
+    def reach(edge: Ints, way: int) -> Ints:
+        """An insertion that copies the known bases beside it is taken to copy the others too."""
+        long = np.flatnonzero((limits > 0) & (alt.length >= MIN_BASES_OF_COPY))
+        beside = edge[long] - (way < 0) * alt.length[long]
+        known, differs = compare_with_reference(layout, beside, alt.take(long))
+        copied = np.zeros_like(edge)
+        copied[long] = alt.length[long] * ((known >= MIN_BASES_OF_COPY) & ~differs)
 
-    back = count_while(limits, lambda rows, step: repeats(rows, low[rows] - 1 - step, -1 - step))
-    ahead = count_while(limits, lambda rows, step: repeats(rows, high[rows] + step, step))
+        def repeats(rows: Ints, step: int) -> Mask:
+            places = copied[rows] + step if way > 0 else -1 - copied[rows] - step
+            own = np.where(ref.length[rows] > 0, ref.at(rows, places), alt.at(rows, places))
+            return (layout.bases(edge[rows] + places) == own) & (own < UNKNOWN)
+
+        return copied + count_while(limits, repeats)
+
+    back, ahead = reach(low, -1), reach(high, 1)
     rows = np.flatnonzero(back + ahead)
     flipped = is_reverse[rows]
     left, right = np.where(flipped, [ahead[rows], back[rows]], [back[rows], ahead[rows]])

@@ -1,11 +1,13 @@
 """The consequence of each variant for the genes of a reference."""
 
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
 import numpy as np
 import polars as pl
 
 from gust_models import vocabulary as words
+from gust_models.threads import thread_count
 
 from .alleles import Alleles, compare_with_reference, measure_slack, pair_with_genes
 from .bases import BASES, Ints, Mask
@@ -30,7 +32,7 @@ _SEVERITY = np.array([_MOST_SEVERE_FIRST.index(name) for name in words.CONSEQUEN
 _PLACEHOLDER = r"^(ENS[A-Z]*\d+|Gm\d+|LOC\d+|[A-Z]+\d*-?[\dA-Z]+\.\d+)$"
 _TRIPLETS = pl.Series(["".join(bases) for bases in product(BASES, repeat=3)])
 # Rows at a time, which bounds the working memory.
-_BATCH = 1 << 17
+_BATCH = 1 << 16
 
 
 def annotate_variants(variants: pl.DataFrame, reference: Reference) -> pl.DataFrame:
@@ -48,16 +50,24 @@ def annotate_variants(variants: pl.DataFrame, reference: Reference) -> pl.DataFr
         pl.col("chrom", "ref", "alt").cast(pl.String), pl.col("pos").cast(pl.Int64)
     ).with_row_index("row")
     readable = readable.filter(is_readable)
-    rows, genes = pair_with_genes(readable, reference)
-    layout = Layout(reference)
-    effects = pl.concat(
-        _annotate_pairs(readable.gather(rows[at : at + _BATCH]), genes[at : at + _BATCH], layout)
-        for at in range(0, len(rows) + 1, _BATCH)
-    )
+    effects = _effects(readable, reference)
     best = _choose_genes(effects, reference, len(variants))
     kind = np.full(len(variants), np.nan)
     kind[readable["row"].to_numpy()] = number(words.NONCODING)
     return _attach(variants, effects.gather(best), pl.Series(kind, nan_to_null=True), reference)
+
+
+def _effects(variants: pl.DataFrame, reference: Reference) -> pl.DataFrame:
+    """A row for each variant and each gene that it is near."""
+    rows, genes = pair_with_genes(variants, reference)
+    layout = Layout(reference)
+
+    def annotate(batch: slice) -> pl.DataFrame:
+        return _annotate_pairs(variants.gather(rows[batch]), genes[batch], layout)
+
+    batches = [slice(first, first + _BATCH) for first in range(0, len(rows) + 1, _BATCH)]
+    with ThreadPoolExecutor(thread_count()) as pool:
+        return pl.concat(pool.map(annotate, batches))
 
 
 def _annotate_pairs(variants: pl.DataFrame, genes: Ints, layout: Layout) -> pl.DataFrame:
@@ -73,7 +83,7 @@ def _annotate_pairs(variants: pl.DataFrame, genes: Ints, layout: Layout) -> pl.D
         gene_row=genes,
         slide=slack.to_normal,
         context=_contexts(layout, low, ref, is_reverse).set(pl.Series(~is_snv), None),
-        ref_matches=pl.when(pl.Series(judged)).then(pl.Series(~differs)),
+        ref_matches=pl.when(pl.Series(judged > 0)).then(pl.Series(~differs)),
     )
 
 
@@ -152,13 +162,16 @@ def _attach(
 
 def _slide(variants: pl.DataFrame, by: pl.Series) -> pl.DataFrame:
     """Move indels along the genome, turning their bases round to match."""
-    rows = (by != 0).arg_true()
-    alleles = variants.select(pl.col("ref", "alt").cast(pl.String))
+    moves = by != 0
+    alleles = variants.select(pl.col("ref", "alt").cast(pl.String), by=by).filter(moves)
+    turned = alleles.select(_turned("ref"), _turned("alt"))
+    turned = turned.gather(pl.select(pl.when(moves).then(moves.cum_sum() - 1)).to_series())
+    return variants.with_columns(
+        pl.col("pos") + by, *(pl.coalesce(turned[name], name) for name in ("ref", "alt"))
+    )
 
-    def turned(name: str) -> pl.Series:
-        bases = pl.col(name)
-        turn = pl.lit(by.gather(rows)) % bases.str.len_chars().cast(pl.Int64).clip(1)
-        moved = alleles.gather(rows).select(bases.str.slice(turn) + bases.str.head(turn))
-        return alleles[name].clone().scatter(rows, moved.to_series())
 
-    return variants.with_columns(pl.col("pos") + by, turned("ref"), turned("alt"))
+def _turned(allele: str) -> pl.Expr:
+    bases = pl.col(allele)
+    turn = pl.col("by") % bases.str.len_chars().cast(pl.Int64).clip(1)
+    return bases.str.slice(turn) + bases.str.head(turn)

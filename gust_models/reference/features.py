@@ -18,7 +18,7 @@ _FIELDS = ("chrom", "source", "type", "start", "end", "score", "strand", "phase"
 # Tags of a gene's representative transcript, the most trusted first.
 _PREFERRED_TAGS = ("MANE[_ ]Select", "Ensembl_canonical|RefSeq Select", "appris_principal")
 _ASSEMBLY = re.compile(
-    rb"^#(?:!genome-build (?:\S+ )?(\S+?)(?:\.p\d+)?\s*$|description:.*\b(GRC[a-z]\d+))", re.M
+    rb"^#+(?:!genome-build (?:\S+ )?(\S+?)(?:\.p\d+)?\s*$|description:.*\b(GRC[a-z]\d+))", re.M
 )
 
 

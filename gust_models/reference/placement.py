@@ -36,7 +36,7 @@ def number(consequence: str) -> int:
 
 
 def place(layout: Layout, low: Ints, removed: Ints, added: Ints, slack: Slack) -> Placement:
-    """Judge each span. Of an indel's equal spellings, one that spares a splice site is the truth."""
+    """Judge each span. If any spelling of an indel spares a splice site, the site is intact."""
     earliest, latest = low - slack.back, low + slack.ahead
     first, last = layout.touched_exons(earliest, earliest + removed)
     spares_early, spares_late = first > last, first > last

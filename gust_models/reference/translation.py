@@ -98,8 +98,8 @@ def translate_edits(reference: Reference, genes: Ints, at: Placement, alt: Allel
         {
             number(words.NONCODING): leaves_protein | ((at.first == at.end) & (growth == 0)),
             number(words.SYNONYMOUS): is_silent,
-            number(words.FRAMESHIFT): shifts,
             number(words.START_LOSS): is_at_start & (old == _METHIONINE),
+            number(words.FRAMESHIFT): shifts,
             number(words.STOP_LOSS): reaches_stop & ~gains_stop,
             number(words.NONSENSE): gains_stop & ~reaches_stop,
             number(words.INFRAME): growth != 0,
