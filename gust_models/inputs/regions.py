@@ -68,7 +68,7 @@ def read_panel(path: Path) -> Panel:
         sheets = read_sheets(path, stream.read(BLOCK_BYTES), stream, MAX_WHOLE_FILE_BYTES)
         blocks = next(iter(sheets.values()))
         first = next(blocks)
-        if _intervals(first).select(pl.col("start", "end")).drop_nulls().height:
+        if _intervals(first).head(1).drop_nulls().height:
             return Panel([], _regions(path, chain([first], blocks)))
         names = list_items(path, chain([first], blocks))
     genes = [
