@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from gust_models.errors import GustError
-from gust_models.files.faults import Faults
+from gust_models.files.faults import Faults, shortened
 from gust_models.genes.intervals import covered_bases
 from gust_models.genes.resolve import NamedCalls
 from gust_models.genes.table import ASSEMBLIES, coding_regions, gene_table
@@ -14,7 +14,8 @@ from gust_models.reference.catalogue import find_release, usual_assembly
 MAX_MISFIT = 0.1
 _MAX_CHANCE = 0.01
 _MIN_FIT = 0.5
-_MIN_REGIONS = 10
+_FILES_SHOWN = 10
+_MIN_ROWS = 10
 _MAX_REGIONS_EXAMINED = 20_000
 _AUTOSOMES = {"human": 22, "mouse": 19}
 
@@ -68,14 +69,34 @@ def _misfit_files(tallies: list[pl.DataFrame]) -> pl.DataFrame:
 
 def check_bases(tallies: list[pl.DataFrame], assembly: str | None) -> None:
     """Stop at the files in which too many reference alleles are wrong."""
-    faults = Faults()
-    for file, count, judged, line in _misfit_files(tallies).iter_rows():
-        faults.add(
-            f"{file}: {count:,} of {judged:,} reference alleles that could be checked differ from "
-            f"{assembly or 'the reference'}, first at line {line}; the likely cause is that the "
-            "file is on another assembly"
+    wrong = _misfit_files(tallies)
+    if wrong.is_empty():
+        return
+    places = [
+        f"{file} (first at line {line})" for file, *_, line in wrong.head(_FILES_SHOWN).rows()
+    ]
+    more = f" and {len(wrong) - len(places):,} more files" if len(wrong) > len(places) else ""
+    raise GustError(
+        f"{', '.join(places)}{more}: {wrong['misfits'].sum():,} of {wrong['judged'].sum():,} "
+        f"reference alleles that could be checked differ from {assembly or 'the reference'}. The "
+        "likely cause is another assembly; give the calls, --exclude and --reference on one"
+    )
+
+
+def check_chromosomes(counts: pl.DataFrame, known: pl.Series) -> None:
+    """Stop if the calls (file, chrom, len), or one file's, name chromosomes in another style."""
+    is_known = pl.col("chrom").is_in(known.implode())
+    # A reference may hold some chromosomes only, so a plain name is no sign of a fault.
+    is_plain = pl.col("chrom").str.contains(r"^(\d+|[XY]|MT)$") & is_known.any()
+    strange = counts.with_columns(fits=is_known | is_plain)
+    strange = strange.filter(~pl.col("fits").any().over("file"))
+    strange = strange.filter(pl.col("len").sum().over("file") >= _MIN_ROWS)
+    if not strange.is_empty():
+        file, chrom, *_ = strange.sort("file", "chrom").row(0)
+        raise GustError(
+            f"{file}: none of its chromosomes, such as '{shortened(chrom)}', is in the reference, "
+            f"which has names such as '{known[0]}'; give a reference that names them alike"
         )
-    faults.raise_any()
 
 
 def fitting_assembly(calls: NamedCalls, species: str, among: pl.Series | None = None) -> str | None:
@@ -110,7 +131,7 @@ def check_gene_positions(
 
 def check_regions(path: Path, regions: pl.DataFrame, species: str, assembly: str | None) -> None:
     """Stop if `regions` meet coding sequence on the species' other assembly, and not on this."""
-    if not assembly or assembly not in ASSEMBLIES.get(species, ()) or len(regions) < _MIN_REGIONS:
+    if not assembly or assembly not in ASSEMBLIES.get(species, ()) or len(regions) < _MIN_ROWS:
         return
     regions = regions.sort("chrom", "start").gather_every(len(regions) // _MAX_REGIONS_EXAMINED + 1)
 

@@ -31,6 +31,7 @@ _ASK_FOR_REFERENCE = (
 _RECEPTOR_SEGMENT = r"(?i)^(IG[HKL]|TR[ABGD][VDJC])"
 # Without a table, the share of coding calls whose genes must have a length.
 _MIN_MEASURED = 0.8
+_MAX_RECURRENT = 0.9
 
 
 class FileAnnotator:
@@ -179,6 +180,12 @@ class FileAnnotator:
         )
         if not (rows["consequence"] == SYNONYMOUS).any():
             message += ". The input also has no silent calls at all: export it again with them"
+        tumours = rows.group_by("chrom", "pos", "alt").agg(pl.col("sample").n_unique())["sample"]
+        if (tumours > 1).sum() > _MAX_RECURRENT * len(tumours):
+            message += (
+                ". Nearly every call also recurs in several tumours: if the others were filtered "
+                "out, selection cannot be judged; export all calls"
+            )
         return message
 
 

@@ -5,7 +5,12 @@ from functools import cached_property
 
 import polars as pl
 
-from gust_models.annotation.assemblies import check_bases, check_stated_assembly, tally_fits
+from gust_models.annotation.assemblies import (
+    check_bases,
+    check_chromosomes,
+    check_stated_assembly,
+    tally_fits,
+)
 from gust_models.annotation.set_aside import NOT_CODING, REFERENCE_MISMATCH, Sieve
 from gust_models.annotation.sites import CountedSites, Sites
 from gust_models.genes.intervals import covered_bases
@@ -28,10 +33,12 @@ class ReferenceAnnotator:
         self.species, self.assembly = reference.species, reference.assembly
         self.notes: list[str] = []
         self._tallies: list[pl.DataFrame] = []
+        self._chromosomes: list[pl.DataFrame] = []
 
     def coding_calls(self, rows: pl.DataFrame, sieve: Sieve) -> pl.DataFrame:
         """The coding calls of one batch."""
         rows = self._annotate(rows)
+        self._chromosomes.append(rows.group_by("file", "chrom").len())
         self._tallies.append(tally_fits(rows, pl.col("ref_matches")))
         reason = (
             pl.when(~pl.col("ref_matches"))
@@ -43,6 +50,7 @@ class ReferenceAnnotator:
 
     def place_in_genes(self, rows: pl.DataFrame, stated: str | None, sieve: Sieve) -> pl.DataFrame:
         """The coding calls of all files, under their genes' current ids and symbols."""
+        check_chromosomes(pl.concat(self._chromosomes), self._reference.genes["chrom"])
         check_bases(self._tallies, self.assembly)
         if len(rows) < _MIN_CONFIRMING:
             check_stated_assembly("the input", stated, self.assembly)

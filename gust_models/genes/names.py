@@ -7,7 +7,8 @@ import polars as pl
 
 from gust_models.genes.table import ASSEMBLIES, gene_table, name_pairs
 
-_VERSIONED_ID = r"^(ENS[A-Z]*G\d+)\.\d+$"
+# The column `name` without padding, and without an Ensembl id's version.
+BARE_NAME = pl.col("name").str.strip_chars().str.replace(r"^(ENS[A-Z]*G\d+)\.\d+$", "${1}")
 # The symbols that spreadsheets read as dates begin like this.
 _MONTH_PREFIXES = {
     "02": ["FEB"],
@@ -48,8 +49,7 @@ def resolve_names(names: Iterable[str | None], species: str) -> pl.DataFrame:
 def name_candidates(names: pl.Series, species: str) -> pl.DataFrame:
     """Every gene that each name may mean: name, the gene's `place` in the table, and rank."""
     known = _known_names(species)
-    spelling = pl.col("name").str.strip_chars().str.replace(_VERSIONED_ID, "${1}")
-    asked = names.unique().drop_nulls().to_frame("name").with_columns(spelling=spelling)
+    asked = names.unique().drop_nulls().to_frame("name").with_columns(spelling=BARE_NAME)
     found = asked.join(known, on="spelling")
     others = _other_spellings(asked.join(found, on="name", how="anti"), species)
     if not others.is_empty():

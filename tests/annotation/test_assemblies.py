@@ -21,7 +21,7 @@ def test_a_few_mismatching_bases_are_set_aside(table, reference):
 
 def test_a_tenth_of_one_file_stops_the_run(table, reference):
     files = table(right_calls(500), "good.tsv"), table(right_calls(18) + wrong_calls(2), "bad.tsv")
-    with pytest.raises(GustError, match=r"bad.tsv: 2 of 20 .*line 20.*assembly") as error:
+    with pytest.raises(GustError, match=r"bad.tsv .*line 20.*2 of 20 .*assembly") as error:
         annotate(*files, reference=reference)
     assert "good.tsv" not in str(error.value)
 
@@ -32,6 +32,15 @@ def test_a_small_file_may_reach_a_tenth_by_chance(table, reference):
         table(right_calls(8) + wrong_calls(2), "b.tsv"),
     )
     assert annotate(*files, reference=reference).reference_mismatches == 12
+
+
+def test_a_file_that_names_chromosomes_in_another_style_is_not_silently_lost(table, reference):
+    good = table(right_calls(3))
+    elsewhere = [{**row, "chrom": "7"} for row in right_calls(10)]
+    assert len(annotate(good, table(elsewhere, "7.tsv"), reference=reference).mutations) == 3
+    odd = table([{**row, "chrom": "CM000994.2"} for row in elsewhere], "odd.tsv")
+    with pytest.raises(GustError, match=r"odd.tsv: none of its chromosomes, such as 'CM000994"):
+        annotate(good, odd, reference=reference)
 
 
 def test_a_stated_assembly_must_be_the_references_unless_the_bases_prove_it(table, tmp_path):

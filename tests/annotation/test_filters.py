@@ -52,7 +52,7 @@ def test_excluded_regions_end_where_a_bed_says(table, reference, tmp_path):
 def test_exclusions_with_wrong_bases_stop_the_run(table, reference, tmp_path):
     shifted = [("1", START + at + 1, CDS[at], "T" if CDS[at] != "T" else "A") for at in range(12)]
     exclude = (write_vcf(tmp_path / "strain.vcf", shifted),)
-    with pytest.raises(GustError, match=r"strain.vcf: .*another assembly"):
+    with pytest.raises(GustError, match=r"strain.vcf.*another assembly"):
         annotate(table([raw(3, "T")]), reference=reference, exclude=exclude)
 
 

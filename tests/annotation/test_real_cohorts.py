@@ -51,8 +51,22 @@ def test_mmbrca_has_its_dates_recovered_and_its_adjacent_snvs_joined(shared, sta
 
 @pytest.mark.parametrize("name", ["cat_panel.felCat9.maf.gz", "dog_recurrent_only.canFam3.tsv.gz"])
 def test_other_species_without_lengths_stop(shared, name):
-    with pytest.raises(GustError, match=f"coding lengths are missing.*not {name[:3]}.*--reference"):
+    with pytest.raises(
+        GustError, match=f"coding lengths are missing.*not {name[:3]}.*--reference"
+    ) as error:
         annotate(shared / "cohorts/other" / name)
+    assert ("recurs" in str(error.value)) == name.startswith("dog")
+
+
+@pytest.mark.parametrize(
+    "name", ["cohorts/mouse/mmBRCA.maf.gz", "formats/icgc.simple_somatic_mutation.tsv"]
+)
+def test_row_order_changes_nothing_without_a_reference(shared, tmp_path, name):
+    rows = pl.read_csv(shared / name, separator="\t", infer_schema=False)
+    rows.sample(fraction=1, shuffle=True, seed=0).write_csv(tmp_path / "calls.tsv", separator="\t")
+    first, second = annotate(shared / name), annotate(tmp_path / "calls.tsv")
+    assert second.mutations.drop("file", "line").equals(first.mutations.drop("file", "line"))
+    assert second.genes.equals(first.genes)
 
 
 def test_a_table_and_its_vcfs_give_the_same_mutations(shared, stand_in, tmp_path):
