@@ -1,6 +1,7 @@
 """Protein alignments, read one protein at a time."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +12,9 @@ from gust_models.reference.blocks import read_fasta
 MAX_RECORD_BYTES = 1 << 20
 MAX_PROTEIN_BYTES = 64 << 20
 MAX_FILE_BYTES = 64 << 30
+MAX_RECORDS = 1_000_000_000
+# UCSC repeats a transcript that lies in several places.
+MAX_PLACES = 100
 NO_DATA = b"?"
 _EXON_NAME = re.compile(rb"[^_].*_[^_]+_\d+_\d+")
 _HEADERS = "'>TRANSCRIPT_SPECIES [SYMBOL]', or UCSC's '>TRANSCRIPT_SPECIES_EXON_EXONS ...'"
@@ -52,8 +56,8 @@ def read_alignments(path: Path, species: Collection[str]) -> Iterator[Alignment]
 def _read_blocks(path: Path, compound_names: list[bytes]) -> Iterator[_Block]:
     compound = re.compile(rb"(.+?)_(%b)" % b"|".join(map(re.escape, compound_names)))
     block, by_exon, size = None, None, 0
-    finished = set()
-    for header, residues in read_fasta(path, MAX_RECORD_BYTES, MAX_FILE_BYTES):
+    finished = Counter[tuple[bytes, int]]()
+    for header, residues in read_fasta(path, MAX_RECORD_BYTES, MAX_FILE_BYTES, MAX_RECORDS):
         label, *notes = header.split(None, 2) or [b""]
         if by_exon is None:
             by_exon = bool(_EXON_NAME.fullmatch(label))
@@ -69,9 +73,8 @@ def _read_blocks(path: Path, compound_names: list[bytes]) -> Iterator[_Block]:
         if block is None or name != block.name or number != block.exon or species in block.rows:
             if block:
                 yield block
-                finished.add(block.name)
-            # UCSC repeats a transcript that lies in two places; elsewhere a repeat is a muddle.
-            if not by_exon and name in finished:
+                finished[block.name, block.exon] += 1
+            if finished[name, number] >= (MAX_PLACES if by_exon else 1):
                 raise GustError(
                     f"{path}: '>{_text(label[:60])}' is there twice, or apart from the other "
                     "records of its protein; keep each protein's records together"

@@ -13,9 +13,11 @@ _UPPER_CASE = bytes(range(256)).upper()
 _SPACE = b" \t\r\n"
 
 
-def read_fasta(path: Path, record_limit: int, file_limit: int) -> Iterator[tuple[bytes, bytes]]:
+def read_fasta(
+    path: Path, record_limit: int, file_limit: int, most_records: int = 2_000_000
+) -> Iterator[tuple[bytes, bytes]]:
     """Yield each record's header, and its sequence in upper case."""
-    header, parts, size = None, list[bytes](), 0
+    header, parts, size, count = None, list[bytes](), 0, 0
     for piece in _pieces(path, file_limit):
         continued, *records = piece.split(b"\n>")
         parts.append(continued.translate(_UPPER_CASE, _SPACE))
@@ -26,6 +28,10 @@ def read_fasta(path: Path, record_limit: int, file_limit: int) -> Iterator[tuple
             raise GustError(
                 f"{path} has a record of over {record_limit >> 20:,} MB; "
                 "check that it is the right file for this option"
+            )
+        if (count := count + len(records)) > most_records:
+            raise GustError(
+                f"{path} has over {most_records:,} records; check that it is the right file"
             )
         if records:
             if header is not None:

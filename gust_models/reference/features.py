@@ -1,22 +1,32 @@
 """The rows of a GTF or GFF3 file, with the few attributes that matter."""
 
 import re
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import polars as pl
 
 from gust_models.errors import GustError
-from gust_models.files.blocks import Block, read_blocks
+from gust_models.files.blocks import read_blocks
+from gust_models.threads import thread_count
 
 from .reference import MAX_POSITION
 
 MAX_FILE_BYTES = 8 << 30
 _HEADER_BYTES = 1 << 16
 CODING = ("CDS", "stop_codon")
-_IGNORED = ("exon", "start_codon", "UTR", "five_prime_utr", "three_prime_utr", "intron")
+# Blank lines, comments, and the commonest rows that tell nothing about coding sequence.
+_IGNORED_LINE = r'^(\s*$|"?#|track |browser |([^\t]*\t){2}(exon|start_codon|\w*(UTR|utr))\t)'
+_MAX_THREADS = 4
 _FIELDS = ("chrom", "source", "type", "start", "end", "score", "strand", "phase", "attributes")
-# Tags of a gene's representative transcript, the most trusted first.
-_PREFERRED_TAGS = ("MANE[_ ]Select", "Ensembl_canonical|RefSeq Select", "appris_principal")
+# A transcript's rank is the first of these that it is tagged with. Untagged ones have rank 0.
+_TAG_RANKS = {
+    "MANE[_ ]Select": -4,
+    "Ensembl_canonical|RefSeq Select": -3,
+    "appris_principal": -2,
+    "CCDS": -1,
+    'cds_(start|end)_NF|partial[= ]"?true': 1,
+}
 _ASSEMBLY = re.compile(
     rb"^#+(?:!genome-build (?:\S+ )?(\S+?)(?:\.p\d+)?\s*$|description:.*\b(GRC[a-z]\d+))", re.M
 )
@@ -24,27 +34,33 @@ _ASSEMBLY = re.compile(
 
 def read_features(path: Path) -> tuple[pl.DataFrame, pl.DataFrame, str | None]:
     """The coding segments, a description of each feature, and the assembly in the header."""
-    segments, descriptions, assembly = [], [], None
-    for block in read_blocks(path, MAX_FILE_BYTES):
-        if block.first_line == 1 and (stated := _ASSEMBLY.search(block.data[:_HEADER_BYTES])):
-            assembly = (stated[1] or stated[2]).decode(errors="replace")
-        text, sequences_follow, _ = block.data.partition(b"\n##FASTA")
-        rows = _split_rows(Block(block.first_line, text), path)
-        segments.append(_coding_segments(rows, path))
-        descriptions.append(_describe(rows))
-        if sequences_follow:
-            break
+    parsed: list[Future[tuple[pl.DataFrame, pl.DataFrame]]] = []
+    assembly, threads = None, min(thread_count(), _MAX_THREADS)
+    with ThreadPoolExecutor(threads) as pool:
+        for block in read_blocks(path, MAX_FILE_BYTES):
+            if not parsed and (stated := _ASSEMBLY.search(block.data[:_HEADER_BYTES])):
+                assembly = (stated[1] or stated[2]).decode(errors="replace")
+            lines = block.lines()
+            sequences = lines.filter(pl.col("text").str.starts_with("##FASTA"))["line"]
+            if len(sequences):
+                lines = lines.head(sequences[0] - block.first_line)
+            parsed.append(pool.submit(_parse, lines, path))
+            if len(sequences):
+                break
+            # Reading stays only a few blocks ahead.
+            if len(parsed) > threads:
+                parsed[-threads - 1].result()
+    segments, descriptions = zip(*(part.result() for part in parsed), strict=True)
     if not any(map(len, segments)):
         raise GustError(f"{path} has no CDS rows; give a GTF or GFF3 file of protein-coding genes")
     return pl.concat(segments), pl.concat(descriptions), assembly
 
 
-def _split_rows(block: Block, path: Path) -> pl.DataFrame:
+def _parse(lines: pl.DataFrame, path: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
     text = pl.col("text")
     rows = (
-        block.lines()
-        .filter(~text.str.contains(r'^\s*$|^"?#|^(track|browser) '))
-        .select("line", text.str.split_exact("\t", len(_FIELDS) - 1).struct.rename_fields(_FIELDS))
+        lines.filter(~text.str.contains(_IGNORED_LINE))
+        .select("line", text.str.splitn("\t", len(_FIELDS)).struct.rename_fields(_FIELDS))
         .unnest("text")
     )
     if len(short := rows.filter(pl.col("attributes").is_null())):
@@ -52,18 +68,14 @@ def _split_rows(block: Block, path: Path) -> pl.DataFrame:
             f"{path}, line {short['line'][0]}: expected the nine tab-separated columns of a "
             "GTF or GFF3 file; check that this is the right file, and that it is whole"
         )
-    is_gff3 = pl.col("attributes").str.contains(r"^\s*[\w.-]+=")
     is_coding = pl.col("type").is_in(CODING)
-    transcript = _attribute("transcript_id")
-    return rows.filter(~pl.col("type").is_in(_IGNORED)).with_columns(
-        is_coding=is_coding,
-        # A coding row speaks for its transcript, and any other row for itself.
-        key=pl.when(is_gff3 & is_coding)
-        .then(_attribute("Parent"))
-        .when(is_gff3)
-        .then(_attribute("ID"))
-        .otherwise(transcript),
-    )
+    # A coding row speaks for its transcript, and any other row for itself.
+    if rows["attributes"].str.contains(r"^\s*[\w.-]+=").any():
+        key = pl.when(is_coding).then(_attribute("Parent")).otherwise(_attribute("ID"))
+    else:
+        key = _attribute("transcript_id")
+    rows = rows.with_columns(is_coding=is_coding, key=key)
+    return _coding_segments(rows, path), _describe(rows)
 
 
 def _coding_segments(rows: pl.DataFrame, path: Path) -> pl.DataFrame:
@@ -105,10 +117,7 @@ def _describe(rows: pl.DataFrame) -> pl.DataFrame:
             biotype=_attribute("transcript_biotype|transcript_type|biotype"),
             is_pseudogene=tagged(r'pseudo[= ]"?true'),
             is_readthrough=tagged("readthrough_transcript"),
-            tag_rank=pl.coalesce(
-                *(pl.when(tagged(tag)).then(rank) for rank, tag in enumerate(_PREFERRED_TAGS)),
-                len(_PREFERRED_TAGS),
-            ),
+            tag_rank=pl.coalesce(pl.when(tagged(t)).then(rank) for t, rank in _TAG_RANKS.items()),
             # RefSeq names a chromosome by its accession, and gives the usual name in a region row.
             chromosome=pl.when(
                 (pl.col("type") == "region") & tagged("genome=(chromosome|mito)")
@@ -120,11 +129,4 @@ def _describe(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _attribute(names: str) -> pl.Expr:
     """The value in GTF's `name "value";` or GFF3's `name=value;`."""
-    # Matching and then trimming is faster than capturing a group.
-    text = pl.col("attributes")
-    return (
-        text.str.extract(rf'(?:^|; ?)(?:{names})[= ]"?[^";]*', 0)
-        .str.replace(r'^[; ]*\w+[= ]"?', "")
-        .str.strip_chars()
-        .replace("", None)
-    )
+    return pl.col("attributes").str.extract(rf'(?:^|;) *(?:{names})[= ] *"?([^";]*[^";\s])')

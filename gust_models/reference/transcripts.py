@@ -59,8 +59,7 @@ def read_transcripts(path: Path) -> tuple[list[Transcript], str | None]:
         )
     ranked = rows.with_columns(fault=_fault()).sort(
         "gene_id",
-        # A gene's copy on a patch or an alternative haplotype comes after the chromosome's own.
-        pl.col("chrom").str.len_bytes() > 2,
+        _is_second_copy(),
         "tag_rank",
         -pl.col("length"),
         "transcript",
@@ -135,14 +134,22 @@ def _identify(descriptions: pl.DataFrame) -> pl.DataFrame:
         biotype=pl.coalesce(told("biotype")),
         is_pseudogene=pl.col("is_pseudogene"),
         is_readthrough=pl.any_horizontal(told("is_readthrough")).fill_null(False),
-        tag_rank=pl.min_horizontal(told("tag_rank")),
+        tag_rank=pl.min_horizontal(told("tag_rank")).fill_null(0),
     )
+
+
+def _is_second_copy() -> pl.Expr:
+    """Calls are made on the chromosomes and on X, so a copy on a patch or on Y is never mutated."""
+    chrom = pl.col("chrom")
+    remoteness = (chrom == "Y").cast(pl.Int8) + 2 * (chrom.str.len_bytes() > 2).cast(pl.Int8)
+    return remoteness > remoteness.min().over("gene")
 
 
 def _fault() -> pl.Expr:
     is_forward = pl.col("strand") == "+"
     faults = {
         "mitochondrial: another genetic code": pl.col("chrom") == "MT",
+        "a second copy, on a patch or on Y": _is_second_copy(),
         "reads through into another gene": pl.col("is_readthrough"),
         "exons overlap or lie on both strands": pl.col("overlaps") | pl.col("has_both_strands"),
         "begins inside a codon": (

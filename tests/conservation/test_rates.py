@@ -152,6 +152,7 @@ def test_another_isoform_serves_only_where_its_numbering_is_shown_to_hold():
         (gzip.compress(by_protein(PROTEINS).encode())[:-20], "cut short"),
         (by_protein(PROTEINS)[:-2], "must be aligned"),
         (by_protein(PROTEINS) * 2, "twice, or apart"),
+        (by_exon(PROTEINS, 3) * 200, "twice, or apart"),
         (">hg38\nMK\n", "cannot read the header"),
         (by_protein(PROTEINS).replace("_pan", "_a").replace("_mm", "_b"), "lacks 3 of the 5"),
         (by_protein(PROTEINS).replace("hg38", "hg19"), "such names as hg38"),

@@ -120,7 +120,7 @@ def ensembl_gff3(gene):
 def gencode_gff3(gene):
     g, t, chrom = f"{gene.gene_id}.4", f"{gene.transcript}.2", f"chr{gene.chrom}"
     own = f"gene_id={g};gene_type=protein_coding;gene_name={gene.symbol}"
-    both = f"{own};transcript_id={t};transcript_type=protein_coding;tag=CCDS,{gene.tag}"
+    both = f"{own};transcript_id={t};transcript_type=protein_coding;tag=basic,{gene.tag}"
     coding = f"ID=CDS:{t};Parent={t};{both}"
     kind, *stop = gene.segments(False)[-1]
     rows = _gff3(gene, chrom, f"ID={g};{own}", f"ID={t};Parent={g};{both}", coding)

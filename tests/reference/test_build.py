@@ -105,6 +105,8 @@ def isoform(number, lengths, tag="basic"):
         (("basic", "basic", "basic"), 1),
         (("basic", "basic", "Ensembl_canonical"), 2),
         (("MANE_Select", "MANE_Plus_Clinical", "Ensembl_canonical"), 0),
+        (("CCDS", "basic", "CCDS"), 2),
+        (("basic", "cds_end_NF", "basic"), 2),
     ],
 )
 def test_the_tagged_or_else_the_longest_transcript_is_chosen(tmp_path, style, tags, winner):
@@ -131,9 +133,11 @@ def test_unusable_transcripts_are_listed_and_the_next_best_serves(gust, tmp_path
     ]
 
 
-def test_a_gene_on_x_and_y_is_kept_once_on_x(tmp_path):
-    copies = [Gene(random_exons(1)), Gene(random_exons(1))]
-    copies[0].chrom, copies[1].chrom = "Y", "X"
+@pytest.mark.parametrize("elsewhere", ["Y", "KI270728.1"])
+@pytest.mark.parametrize("number", [1, 2], ids=["same id", "own id"])
+def test_a_gene_with_a_second_copy_is_kept_once(tmp_path, elsewhere, number):
+    copies = [Gene(random_exons(1)), Gene(random_exons(1), number=number)]
+    copies[0].chrom, copies[1].chrom, copies[1].symbol = elsewhere, "X", "Gene1"
     assert builders.reference_of(tmp_path, copies).genes["chrom"].to_list() == ["X"]
 
 
@@ -188,6 +192,12 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(gust, tmp_path, monkeypat
     monkeypatch.setattr(build, "MAX_CDS_FILE_BYTES", 1 << 20)
     (tmp_path / "cds.fa").write_bytes(gzip.compress(b">x\nACGT\n" * 200_000))
     assert "more than 1 MB unpacked" in gust(*COMMAND, "--cds", "cds.fa", status=1).err
+
+
+def test_endless_records_are_refused(tmp_path):
+    (tmp_path / "x.fa").write_bytes(b">x\n" * 11)
+    with pytest.raises(GustError, match="over 10 records"):
+        list(blocks.read_fasta(tmp_path / "x.fa", 99, 99, most_records=10))
 
 
 @pytest.mark.parametrize("position", ["0", "99999999999999999999", "1e3", "500"])
