@@ -2,7 +2,9 @@
 
 import io
 import os
+import re
 import zipfile
+import zlib
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,15 +23,19 @@ MAX_LINE_BYTES = 1 << 24
 MAX_WORKBOOK_BYTES = 1 << 29
 # Real tables pack 5 to 50 times, and gzip reaches 1,000 on a line that is repeated.
 MAX_PACKING = 200
+MAX_SHEET_CELLS = 30_000_000
+_LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 ZIP = b"PK\x03\x04"
 
 
 @dataclass(frozen=True)
 class Block:
-    """Whole lines, each ended by a line feed alone."""
+    """Whole lines, each ended by a line feed alone. The last one's is ours if `is_unended`."""
 
     first_line: int
     data: bytes
+    is_unended: bool = False
 
     @cached_property
     def line_count(self) -> int:
@@ -37,7 +43,7 @@ class Block:
 
     def after(self, offset: int) -> "Block":
         line = self.first_line + self.data.count(b"\n", 0, offset)
-        return Block(line, self.data[offset:])
+        return Block(line, self.data[offset:], self.is_unended)
 
     def lines(self) -> pl.DataFrame:
         """The columns `line` and `text`."""
@@ -59,7 +65,7 @@ def split_blocks(path: Path, start: bytes, stream: BinaryIO, limit: int) -> Iter
     while data:
         more = stream.read(BLOCK_BYTES)
         size += len(more)
-        _check_size(path, stream, size, limit)
+        check_size(path, stream, size, limit)
         # A carriage return at the very end may be the first half of a line ending.
         end = max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1 if more else len(data)
         whole = _with_line_feeds(data[:end])
@@ -71,7 +77,8 @@ def split_blocks(path: Path, start: bytes, stream: BinaryIO, limit: int) -> Iter
         if b"\0" in whole:
             line += whole.count(b"\n", 0, whole.index(b"\0"))
             raise GustError(f"{path}, line {line}: binary data in the text; the file is damaged")
-        block, data = Block(line, whole), data[end:] + more
+        is_unended = not data.endswith((b"\n", b"\r"), 0, end)
+        block, data = Block(line, whole, is_unended), data[end:] + more
         if whole:
             yield block
             line += block.line_count
@@ -82,10 +89,7 @@ def workbook_sheets(path: Path, data: bytes) -> dict[str, Block]:
     import fastexcel
 
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > (
-            MAX_WORKBOOK_BYTES
-        ):
-            raise too_large(path, MAX_WORKBOOK_BYTES)
+        _check_workbook_size(path, zipfile.ZipFile(io.BytesIO(data)))
         book = fastexcel.read_excel(data)
         sheets = [
             book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
@@ -96,10 +100,26 @@ def workbook_sheets(path: Path, data: bytes) -> dict[str, Block]:
             for sheet in sheets
             if sheet.visible == "visible" and sheet.width
         }
-    except (zipfile.BadZipFile, fastexcel.FastExcelError, NotImplementedError, ValueError) as error:
+    except (*_ZIP_ERRORS, fastexcel.FastExcelError) as error:
         raise GustError(
             f"{path} is a damaged workbook or another kind of zip file; unpack it or save it again"
         ) from error
+
+
+def _check_workbook_size(path: Path, archive: zipfile.ZipFile) -> None:
+    if sum(part.file_size for part in archive.infolist()) > MAX_WORKBOOK_BYTES:
+        raise too_large(path, MAX_WORKBOOK_BYTES)
+    # A sheet is held as a full grid, so one stray cell in a far corner would exhaust memory.
+    for name in archive.namelist():
+        with archive.open(name) as part:
+            corner = _LAST_CELL.search(part.read(4096))
+        if corner:
+            columns = sum((letter - 64) * 26**i for i, letter in enumerate(corner[1][::-1]))
+            if columns * int(corner[2]) > MAX_SHEET_CELLS:
+                raise GustError(
+                    f"{path} has a sheet that reaches cell {(corner[1] + corner[2]).decode()}, "
+                    f"past the limit of {MAX_SHEET_CELLS:,} cells; save the table as text"
+                )
 
 
 def _as_text(cells: pl.DataFrame) -> bytes:
@@ -107,7 +127,8 @@ def _as_text(cells: pl.DataFrame) -> bytes:
     return one_line.write_csv(separator="\t", include_header=False).encode()
 
 
-def _check_size(path: Path, stream: BinaryIO, size: int, limit: int) -> None:
+def check_size(path: Path, stream: BinaryIO, size: int, limit: int) -> None:
+    """Refuse a file that has given `size` bytes of text from what `stream` has read so far."""
     if size > limit:
         raise too_large(path, limit)
     is_judged = size > 2 * BLOCK_BYTES and path.is_file()

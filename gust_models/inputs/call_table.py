@@ -8,6 +8,7 @@ import polars as pl
 
 from gust_models.errors import GustError
 from gust_models.files.blocks import Block
+from gust_models.files.cells import split_line
 from gust_models.files.delimited import UserTable, open_table
 from gust_models.files.faults import shortened
 from gust_models.inputs.assemblies import HUMAN_ASSEMBLIES, assembly_name
@@ -35,6 +36,7 @@ def read_call_table(
 ) -> Iterator[pl.DataFrame]:
     """The table's calls, a block of lines at a time."""
     table = open_table(source.path, sheets, CALL_COLUMNS, lambda found: _required(source, found))
+    table = replace(table, blocks=_uncut(table))
     if table.header.cells[-1] == "Otherinfo":
         table = _with_other_info(table)
     if not options.allow_unfiltered:
@@ -55,6 +57,18 @@ def _required(source: Source, found: Collection[str]) -> list[str]:
     """ANNOVAR writes a file for each tumour. Any other table must say whose calls it holds."""
     is_one_tumour = source.given_name or "region" in found
     return [*SITE_COLUMNS] if is_one_tumour else ["sample", *SITE_COLUMNS]
+
+
+def _uncut(table: UserTable) -> Iterator[Block]:
+    """The table's blocks, unless the file stops in the middle of a row."""
+    for block in table.blocks:
+        if block.is_unended and block.data:
+            last = block.data[block.data.rfind(b"\n", 0, -1) + 1 :].decode(errors="replace")
+            cells = split_line(last.rstrip("\n"), table.header.separator)
+            if 1 < len(cells) < sum(map(bool, table.header.cells)):
+                line = block.first_line + block.line_count - 1
+                raise GustError(f"{table.path}, line {line}: the file stops in the middle of a row")
+        yield block
 
 
 def _with_other_info(table: UserTable) -> UserTable:
@@ -81,6 +95,8 @@ def _named_batches(source: Source, table: UserTable, ledger: Ledger) -> Iterator
     stated = [*header_values(table.preamble, "tumor_sample"), None]
     if not (names or stated[0] or source.given_name):
         raise GustError(f"{source.path}: no calls, only a header")
+    if "sample" in held[0] and names <= {None, "NA"} and not (stated[0] or source.given_name):
+        raise GustError(f"{source.path}: the sample column is empty; name each call's tumour")
     known = next((name for name in (*names, *stated) if not is_placeholder(name)), None)
     name = ledger.name_tumour(source, known)
     yield from (batch.with_columns(sample=pl.lit(name)) for batch in held)

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from unicodedata import normalize
 
 import polars as pl
 
@@ -39,4 +40,5 @@ def refuse_unfiltered(path: Path, header: str, has_verdicts: bool = True) -> Non
 
 
 def _passes(text: str) -> bool:
-    return all(part in BLANKS or _PASSING.fullmatch(part) for part in re.split("[;,]", text))
+    parts = re.split("[;,]", normalize("NFKC", text))
+    return all(part in BLANKS or _PASSING.fullmatch(part.strip(" .")) for part in parts)

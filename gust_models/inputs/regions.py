@@ -81,7 +81,7 @@ def read_panel(path: Path) -> Panel:
 
 def _variants(vcf: VcfFile, reduce: Callable[[pl.DataFrame], pl.DataFrame]) -> pl.DataFrame:
     faults, batches = Faults(), []
-    for records in vcf.records(faults):
+    for records in vcf.records(faults, with_samples=False):
         rows = one_row_an_allele(records).with_columns(reason=pl.lit(None, pl.String))
         usable = with_sites(rows, faults).filter(pl.col("reason").is_null())
         batches.append(reduce(usable.select(VARIANTS.names())))

@@ -64,13 +64,12 @@ class SampleSheet:
             heading_key(s): name for name in _COLUMNS for s in _COLUMNS[name] if name != "file"
         }
         known |= {heading_key(name): name for name in self.rows.columns}
-        if heading in self.rows.columns:
-            return heading
-        if heading_key(heading) not in known:
-            raise GustError(
-                f"{self.path} has no column {with_nearest([heading], self.rows.columns)}"
-            )
-        return known[heading_key(heading)]
+        name = heading if heading in self.rows.columns else known.get(heading_key(heading))
+        if name is None:
+            named = with_nearest([heading], self.rows.columns)
+            raise GustError(f"{self.path} has no column {named}")
+        _require_one_spelling(self.path, self.rows[name])
+        return name
 
     def _only_names_files(self) -> bool:
         is_bare = all(column.is_null().all() for column in self.rows.drop("sample"))
@@ -84,6 +83,7 @@ def read_sample_sheet(path: Path) -> SampleSheet:
         raise GustError(f"{path}: no samples, only a header")
     facts = [name for name in rows.columns if name not in ("sample", "file", "line")]
     rows = rows.with_columns(**{name: text_of(rows, name) for name in ("file", *facts[:2])})
+    rows = rows.with_columns(rows[name].str.replace_all(r"\s+", " ") for name in facts)
     _check(path, rows, facts)
     by_sample = rows.select("sample", *facts).group_by("sample", maintain_order=True)
     listed = rows.select("file", "sample").drop_nulls().rows()
@@ -114,7 +114,21 @@ def _check(path: Path, rows: pl.DataFrame, facts: list[str]) -> None:
     check(differs("sample", "file"), "one file is given to several samples")
     for name in facts:
         check(differs(name, "sample"), f"the rows of one sample differ in '{shortened(name)}'")
+    with faults.gathering():
+        _require_one_spelling(path, rows["individual"])
     faults.raise_any()
+
+
+def _require_one_spelling(path: Path, labels: pl.Series) -> None:
+    """Lean and lean may be one group or two."""
+    distinct = labels.drop_nulls().unique().sort()
+    twins = distinct.filter(distinct.str.to_lowercase().is_duplicated())
+    if len(twins):
+        listed = ", ".join(f"'{shortened(label)}'" for label in twins.head(6))
+        raise GustError(
+            f"{path}: the labels {listed} in the column '{labels.name}' differ only in letter "
+            "case; spell each one way"
+        )
 
 
 def _located(folder: Path, file: str) -> str:

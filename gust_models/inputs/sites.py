@@ -7,7 +7,7 @@ from functools import lru_cache
 import polars as pl
 
 from gust_models.files.faults import Faults
-from gust_models.inputs.rows import NO_CHANGE, SYMBOLIC_ALLELE, UNKNOWN_BASES, map_distinct
+from gust_models.inputs.rows import BLANKS, NO_CHANGE, SYMBOLIC_ALLELE, UNKNOWN_BASES, map_distinct
 
 MAX_POSITION = 2**31 - 1  # the largest that VCF allows
 
@@ -17,7 +17,12 @@ _SYMBOLIC = re.compile(r"<.*>|\*|[^\[\]]*[\[\]].*|\.[ACGTN]+|[ACGTN]+\.")
 _UNREADABLE = "unreadable"
 _GROUPED_DIGITS = r"^\d{1,3}(?:(?:[,'\u{2019}\s]\d{3})+|(?:\.\d{3}){2,})$"
 # R writes round numbers exactly, as 1e+05. A spreadsheet's 1.4E+08 has lost digits.
-_WHOLE_FLOAT = r"^\d+\.00?$|^\d(?:\.\d+)?e\+\d\d$"
+_WHOLE_FLOAT = r"^\d+\.00?$|^\d(?:\.\d+)?e\+\d\d$|" + "|".join(
+    rf"^\d\.\d{{{power},}}E\+0{power}$" for power in range(1, 10)
+)
+# The characters that VCF allows in a contig's name.
+_CHROMOSOME = re.compile(r"[0-9A-Za-z!$%&+./:;?@^_|~-][0-9A-Za-z!#$%&*+./:;=?@^_|~-]*")
+_FLOAT = re.compile(r"\d{1,2}\.0|\d(\.\d)?[eE]\+0[01]")
 _TRIMMED = pl.Schema(
     {"ref": pl.String, "alt": pl.String, "shift": pl.Int64, "allele_reason": pl.String}
 )
@@ -25,8 +30,14 @@ _TRIMMED = pl.Schema(
 
 def plain_chromosome(name: str) -> str:
     """Without "chr", and MT for the mitochondrion."""
-    name = re.sub(r"(?i)^chr(?=.)|(?<=^\d)\.0$|(?<=^\d\d)\.0$", "", name.strip())
+    name = re.sub(r"(?i)^chr(?=.)", "", name.strip())
     return {"x": "X", "y": "Y", "m": "MT", "mt": "MT"}.get(name.lower(), name)
+
+
+def _sound_chromosome(name: str) -> str | None:
+    if name in (*BLANKS, "inf") or not _CHROMOSOME.fullmatch(name.strip()):
+        return None
+    return f"{float(name):.0f}" if _FLOAT.fullmatch(name) else plain_chromosome(name)
 
 
 def whole_numbers(text: pl.Series) -> pl.Series:
@@ -60,15 +71,17 @@ def with_sites(rows: pl.DataFrame, faults: Faults) -> pl.DataFrame:
     An empty allele is "", and a missing one null. Rows with faults are recorded and left out.
     """
     rows = _with_trimmed_alleles(rows).with_columns(
-        map_distinct(rows["chrom"], plain_chromosome), number=whole_numbers(rows["pos"])
+        contig=map_distinct(rows["chrom"], _sound_chromosome), number=whole_numbers(rows["pos"])
     )
     # VCF puts a telomere's breakend at 0.
     lowest = pl.col("allele_reason").ne_missing(SYMBOLIC_ALLELE).cast(pl.Int64)
     has_position = pl.col("number").is_between(lowest, MAX_POSITION).fill_null(False)
     has_alleles = pl.col("allele_reason").ne_missing(_UNREADABLE) | pl.col("reason").is_not_null()
-    is_sound = has_position & has_alleles & pl.col("chrom").is_not_null()
+    is_sound = has_position & has_alleles & pl.col("contig").is_not_null()
     if not rows.select(is_sound.all()).item():
-        faults.add_rows(rows.filter(pl.col("chrom").is_null()), "the chromosome is missing")
+        faults.add_rows(
+            rows.filter(pl.col("contig").is_null()), "the chromosome is missing or no name", "chrom"
+        )
         faults.add_rows(
             rows.filter(~has_position),
             f"the position must be a whole number from 1 to {MAX_POSITION:,}",
@@ -81,11 +94,12 @@ def with_sites(rows: pl.DataFrame, faults: Faults) -> pl.DataFrame:
         )
         rows = rows.filter(is_sound)
     return rows.with_columns(
+        chrom="contig",
         pos=pl.col("number") + pl.col("shift"),
         ref="ref_right",
         alt="alt_right",
         reason=pl.coalesce("reason", "allele_reason"),
-    ).drop("number", "shift", "ref_right", "alt_right", "allele_reason")
+    ).drop("contig", "number", "shift", "ref_right", "alt_right", "allele_reason")
 
 
 def _with_trimmed_alleles(rows: pl.DataFrame) -> pl.DataFrame:

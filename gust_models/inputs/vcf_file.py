@@ -14,9 +14,8 @@ from typing import BinaryIO
 import polars as pl
 
 from gust_models.errors import GustError
-from gust_models.files.blocks import BLOCK_BYTES, ZIP, Block, split_blocks
+from gust_models.files.blocks import BLOCK_BYTES, ZIP, Block, check_size, split_blocks
 from gust_models.files.cells import cut_cells
-from gust_models.files.compressed import too_large
 from gust_models.files.faults import Faults
 from gust_models.inputs.vcf_header import COLUMN_LINE, VcfHeader, parse_header
 
@@ -31,11 +30,13 @@ class VcfFile:
     header: VcfHeader
     blocks: Iterator[Block]
 
-    def records(self, faults: Faults) -> Iterator[pl.DataFrame]:
+    def records(self, faults: Faults, with_samples: bool = True) -> Iterator[pl.DataFrame]:
         """file, line, chrom, pos, ref, alt, filter, info, format and each `sample_column`."""
         width = self.header.width
         places = dict(_SITE_PLACES)
-        if self.header.samples:
+        if self.header.samples and not with_samples:
+            places["last"] = width - 1
+        elif self.header.samples:
             places["format"] = _FORMAT_PLACE
             places |= {sample_column(i): at for i, at in enumerate(range(_FORMAT_PLACE + 1, width))}
         names = {str(at): name for name, at in places.items()}
@@ -91,35 +92,35 @@ def _has_vcf_columns(start: bytes) -> bool:
 
 
 def _open_bcf(path: Path) -> VcfFile:
-    texts = _bcf_texts(path)
-    return VcfFile(path, parse_header(path, next(texts).encode()), _numbered(path, texts))
+    blocks = _bcf_blocks(path)
+    return VcfFile(path, parse_header(path, next(blocks).data), blocks)
 
 
-def _bcf_texts(path: Path) -> Iterator[str]:
-    """The header, then each record."""
+def _bcf_blocks(path: Path) -> Iterator[Block]:
+    """The header, then the records, numbered from 1."""
     import pysam
 
     verbosity = pysam.set_verbosity(0)
     try:
         # An open file, since htslib takes some names for addresses.
         with path.open("rb") as file, pysam.VariantFile(file) as bcf:
-            yield str(bcf.header)
-            yield from map(str, bcf)
+            yield Block(0, str(bcf.header).encode())
+            records, first, size = map(str, bcf), 1, 0
+            while (data := _next_records(records)) or first == 1:
+                size += len(data)
+                check_size(path, file, size, MAX_CALL_FILE_BYTES)
+                block = Block(first, data)
+                yield block
+                first += block.line_count or 1
     except (OSError, ValueError) as error:
         raise GustError(f"{path} is a damaged BCF ({error}); copy or write it again") from error
     finally:
         pysam.set_verbosity(verbosity)
 
 
-def _numbered(path: Path, records: Iterator[str]) -> Iterator[Block]:
-    lines: list[str] = []
-    first, size, total = 1, 0, 0
-    for record in records:
+def _next_records(records: Iterator[str]) -> bytes:
+    lines, size = [], 0
+    while size < BLOCK_BYTES and (record := next(records, None)):
         lines.append(record)
         size += len(record)
-        if size > BLOCK_BYTES:
-            yield Block(first, "".join(lines).encode())
-            first, total, lines, size = first + len(lines), total + size, [], 0
-            if total > MAX_CALL_FILE_BYTES:
-                raise too_large(path, MAX_CALL_FILE_BYTES)
-    yield Block(first, "".join(lines).encode())
+    return "".join(lines).encode()

@@ -85,6 +85,15 @@ def test_the_sheet_with_the_table_is_found_in_a_workbook(tmp_path):
         rows(workbook(tmp_path / "two.xlsx", A=data, B=data))
 
 
+def test_a_stray_cell_in_a_far_corner_is_refused(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "far.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "gene")
+        sheet.write("XFD1048576", "x")
+    with pytest.raises(GustError, match="reaches cell XFD1048576"):
+        rows(tmp_path / "far.xlsx")
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -48,6 +48,7 @@ def test_a_file_name_that_fits_two_files_is_refused(file):
         ("sample,group\nT1,a\nT1,b\n", "lines 2 .*3 .*differ in 'group'"),
         ("sample,file\nT1,a.vcf\nT2,a.vcf\n", "one file is given to several samples"),
         ("sample,individal\nT1,m\n", "rename the column 'individal'"),
+        ("sample,individual\nT1,m 1\nT2,M\xa01\n", "'M 1', 'm 1' .* differ only in letter case"),
         ("sampel,group\nT1,a\n", "nearest is 'sampel'"),
     ],
 )

@@ -34,6 +34,7 @@ def test_a_plain_table_fills_the_whole_schema(file):
         (("chrM", 7, "A", "G"), ("MT", 7, "A", "G")),
         (("Chrx", "1,234,567", "A", "G"), ("X", 1234567, "A", "G")),
         (("2.0", "1e+05", "A", "G"), ("2", 100000, "A", "G")),
+        (("2E+00", "3.325964E+06", "A", "G"), ("2", 3325964, "A", "G")),
         (("1", "70.0", "-", "TT"), ("1", 71, "", "TT")),
         (("1", 70, "G", "GTT"), ("1", 71, "", "TT")),
         (("1", 71, "CA", "-"), ("1", 71, "CA", "")),
@@ -206,6 +207,19 @@ def test_all_faults_of_all_files_are_told_at_once(file):
     assert "a.tsv, line 4: the sample is missing" in message
     assert "a.tsv, lines 5 ('TRUE>G'), 7: each allele must be" in message
     assert "a.tsv, line 6: the chromosome is missing" in message
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (maf(Chromosome="NaN"), "line 2 ('NaN'): the chromosome is missing or no name"),
+        (maf(Chromosome="about 2"), "the chromosome is missing or no name"),
+        (maf({}, {}, Tumor_Sample_Barcode=""), "the sample column is empty"),
+        (maf({}, {}, FILTER="PASS")[:-7], "line 3: the file stops in the middle of a row"),
+    ],
+)
+def test_damaged_tables(file, text, message):
+    assert message in refusal(file(text))
 
 
 def test_two_assemblies_are_refused(file):
