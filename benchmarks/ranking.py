@@ -100,10 +100,9 @@ def report(data: Path, folder: Path) -> None:
     print(f"{PROPERTIES.read(table).rows.height:,} genes, {table.stat().st_size / 1e6:.0f} MB")
     tasks = task_options(data, folder)
     for task in TASKS:
-        repeats = [] if task in TASKS[:2] else ["--repeats", 1]
         rows = []
         for method in METHODS:
-            row = train(folder, f"{task}_{method}", *tasks[task], "--method", method, *repeats)
+            row = train(folder, f"{task}_{method}", *tasks[task], "--method", method)
             rows.append({"model": method, **{key: row[key] for key in (*SHOWN, "time")}})
         rows.append({"model": "GO-term count", **{k: row.get(f"baseline_{k}") for k in SHOWN}})
         counts = {key: row[key] for key in ("known_genes", "other_genes", "matched_genes")}

@@ -13,6 +13,7 @@ from gust_models.ranking import validation
 from gust_models.ranking.methods import choose_method
 from gust_models.ranking.options import METHODS, TrainOptions
 from gust_models.ranking.stepwise import Stepwise
+from gust_models.ranking.table import RANKING
 from gust_models.ranking.task import read_task
 from gust_models.ranking.variables import read_properties, variable_names
 from gust_tools.cli import main
@@ -88,3 +89,9 @@ def test_prostate_coefficients_agree_with_statsmodels(genes, folder):
     theirs = sm.Logit(task.labels, np.c_[values.to_numpy(), np.ones(rows.height)]).fit(disp=0)
     assert ours["coefficient"].to_numpy() == pytest.approx(theirs.params, abs=1e-4)
     assert ours["standard_error"].to_numpy() == pytest.approx(theirs.bse, abs=1e-4)
+
+
+def test_the_docs_explain_every_column(genes):
+    docs = (Path(__file__).parents[2] / "docs/ranking.md").read_text()
+    names = [n for n in variable_names(genes.rows) if not n.startswith("conservation_")]
+    assert [name for name in (*names, *RANKING.schema) if f"`{name}`" not in docs] == []
