@@ -22,11 +22,13 @@ import polars as pl
 import pysam.bcftools
 
 from gust_models import vocabulary as words
+from gust_models.inputs.calls import read_calls
+from gust_models.inputs.options import ReadOptions
 from gust_models.reference.blocks import read_fasta
 from gust_models.reference.build import build_reference
 from gust_models.reference.consequences import annotate_variants
 from gust_models.reference.reference import Reference
-from gust_models.reference.storage import save_reference
+from gust_models.reference.storage import load_reference, save_reference
 
 # Sequence Ontology terms in VEP's order of severity, which MAFs follow.
 TERMS = {
@@ -237,8 +239,19 @@ def speed(data: Path, folder: Path) -> None:
                 folder / "ours.csv",
             ]
             measure(f"a million calls on {name}, {label}: GUST", ours)
+            time_annotator(vcf, folder / f"{name}.ref")
             theirs = [sys.executable, "-c", CSQ, *chromosome.csq_arguments(vcf, name)]
             measure(f"a million calls on {name}, {label}: bcftools csq", theirs)
+
+
+def time_annotator(vcf: Path, reference: Path) -> None:
+    """Loading the reference and annotating, without start-up and without reading the calls."""
+    calls, times = read_calls([vcf], ReadOptions()).rows, []
+    for _ in range(3):
+        wall, cpu = time.perf_counter(), time.process_time()
+        annotate_variants(calls, load_reference(reference))
+        times.append((time.perf_counter() - wall, time.process_time() - cpu))
+    print("{:58} {:6.2f} s wall {:6.2f} s CPU".format("  of which the annotator", *min(times)))
 
 
 def write_exome(data: Path, chromosome: Chromosome) -> None:
