@@ -131,7 +131,7 @@ def check_size(path: Path, stream: BinaryIO, size: int, limit: int) -> None:
     """Refuse a file that has given `size` bytes of text from what `stream` has read so far."""
     if size > limit:
         raise too_large(path, limit)
-    is_judged = size > 2 * BLOCK_BYTES and path.is_file()
+    is_judged = size > BLOCK_BYTES and path.is_file()
     if is_judged and size > MAX_PACKING * os.lseek(stream.fileno(), 0, os.SEEK_CUR):
         raise GustError(
             f"{path} unpacks to more than {MAX_PACKING} times its size, the limit; "

@@ -19,10 +19,11 @@ from gust_models.files.blocks import (
 )
 from gust_models.files.cells import read_cells, split_line
 from gust_models.files.compressed import MAX_WHOLE_FILE_BYTES, open_bytes
-from gust_models.files.faults import Faults, shortened
+from gust_models.files.faults import Faults, listed, shortened
 from gust_models.files.headers import Columns, Header, find_header
 
 MAX_LIST_BYTES = 1 << 25
+_BATCH_ROWS = 300_000
 # "#7" may be a mouse, and "#N/A" is what a spreadsheet writes for a failed look-up.
 _COMMENT = r"^#(?:[^0-9N]|N[^/A]|$)"
 _NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"
@@ -44,10 +45,16 @@ class UserTable:
         width = len(self.header.cells)
         used = sorted({index for indices in places.values() for index in indices})
         for block in self.blocks:
-            cells = read_cells(self.path, block, self.header.separator, width, [0, *used, width])
-            cells = self._data_rows(cells, [str(index) for index in used])
-            self._check(cells, places, faults, block.data.isascii())
-            yield cells.select("line", **{name: str(at[0]) for name, at in places.items()})
+            all_cells = read_cells(
+                self.path, block, self.header.separator, width, [0, *used, width]
+            )
+            is_ascii = block.data.isascii()
+            is_bare = is_ascii and self.header.separator == "\t" and not _has_padding(block.data)
+            for start in range(0, max(len(all_cells), 1), _BATCH_ROWS):
+                cells = all_cells.slice(start, _BATCH_ROWS)
+                cells = self._data_rows(cells if is_bare else _stripped(cells), used)
+                self._check(cells, places, faults, is_ascii)
+                yield cells.select("line", **{name: str(at[0]) for name, at in places.items()})
 
     def _other_places(self) -> dict[str, list[int]]:
         taken = {index for indices in self.header.places.values() for index in indices}
@@ -58,14 +65,12 @@ class UserTable:
                 others.setdefault(name, []).append(index)
         return others
 
-    def _data_rows(self, cells: pl.DataFrame, used: list[str]) -> pl.DataFrame:
+    def _data_rows(self, cells: pl.DataFrame, used: list[int]) -> pl.DataFrame:
         """Without empty rows, comments, and the headers that joining files leaves behind."""
-        stripped = pl.col(pl.String).str.strip_chars(_PADDING)
-        cells = cells.with_columns(pl.when(stripped != "").then(stripped))
         is_header = pl.all_horizontal(
-            pl.col(index).eq_missing(self.header.cells[int(index)]) for index in used
+            pl.col(str(index)).eq_missing(self.header.cells[index]) for index in used
         )
-        is_empty = pl.all_horizontal(pl.col(used).is_null())
+        is_empty = pl.all_horizontal(pl.col(str(index)).is_null() for index in used)
         is_comment = pl.col("0").str.contains(_COMMENT).fill_null(False)
         return cells.filter(~(is_header | is_empty | is_comment))
 
@@ -168,8 +173,9 @@ def open_table(
     }
     whole = [name for name in tables if tables[name].header.places and not lacking[name]]
     if len(whole) > 1:
-        names = ", ".join(f"'{shortened(name)}'" for name in whole)
-        raise GustError(f"{path}: the sheets {names} could each be the table; keep one of them")
+        raise GustError(
+            f"{path}: the sheets {listed(whole)} could each be the table; keep one of them"
+        )
     best = max(whole or tables, key=lambda name: len(tables[name].header.places))
     table, missing = tables[best], lacking[best]
     if not table.header.places:
@@ -178,6 +184,15 @@ def open_table(
     if missing:
         raise GustError(f"{path}: {'; '.join(missing)}")
     return table
+
+
+def _has_padding(data: bytes) -> bool:
+    return b" " in data or b'"' in data
+
+
+def _stripped(cells: pl.DataFrame) -> pl.DataFrame:
+    stripped = pl.col(pl.String).str.strip_chars(_PADDING)
+    return cells.with_columns(pl.when(stripped != "").then(stripped))
 
 
 def _find_table(path: Path, blocks: Iterator[Block], columns: Columns) -> UserTable | None:

@@ -59,6 +59,12 @@ def shortened(text: str) -> str:
     return "".join(char if char.isprintable() else "?" for char in text)
 
 
+def listed(names: Sequence[str]) -> str:
+    """The first few of a user's names, each in quotes."""
+    shown = ", ".join(f"'{shortened(name)}'" for name in names[:_LINES_SHOWN])
+    return f"{shown}, ..." if len(names) > _LINES_SHOWN else shown
+
+
 def with_nearest(wanted: Sequence[str], present: Iterable[str]) -> str:
     """Names that were not found, each with the most similar one that was."""
     by_lower = {name.lower(): name for name in sorted(present)}

@@ -10,7 +10,7 @@ from gust_models.errors import GustError
 from gust_models.files.blocks import Block
 from gust_models.files.cells import split_line
 from gust_models.files.delimited import UserTable, open_table
-from gust_models.files.faults import shortened
+from gust_models.files.faults import listed
 from gust_models.inputs.assemblies import HUMAN_ASSEMBLIES, assembly_name
 from gust_models.inputs.callers import (
     failed_filters,
@@ -49,8 +49,8 @@ def read_call_table(
         unknown_terms.update(unread["terms"].drop_nulls().unique())
         yield rows
     if unknown_terms:
-        listed = ", ".join(f"'{shortened(term)}'" for term in sorted(unknown_terms)[:5])
-        ledger.add_note(f"{source.path} has consequences that GUST does not know: {listed}.")
+        terms_seen = listed(sorted(unknown_terms))
+        ledger.add_note(f"{source.path} has consequences that GUST does not know: {terms_seen}.")
 
 
 def _required(source: Source, found: Collection[str]) -> list[str]:
@@ -84,21 +84,23 @@ def _named_batches(source: Source, table: UserTable, ledger: Ledger) -> Iterator
     batches = (
         batch.with_columns(file=pl.lit(str(source.path))) for batch in table.batches(ledger.faults)
     )
-    # Only a table of one tumour is renamed, so hold rows back until a second tumour shows.
+    # Only a table of one tumour is renamed, so hold rows back while that may be so.
     held, names = [], set[str | None]()
     for batch in batches:
         held.append(batch)
         names.update(batch["sample"].unique() if "sample" in batch else [None])
-        if len(names) > 1:
+        is_named = not source.given_name and not all(map(is_placeholder, names))
+        if len(names) > 1 or is_named:
+            if len(names) == 1:
+                ledger.name_tumour(source, names.pop())
             yield from (_with_stated_samples(rows, ledger) for rows in chain(held, batches))
             return
     stated = [*header_values(table.preamble, "tumor_sample"), None]
     if not (names or stated[0] or source.given_name):
         raise GustError(f"{source.path}: no calls, only a header")
-    if "sample" in held[0] and names <= {None, "NA"} and not (stated[0] or source.given_name):
+    if "sample" in held[0] and names == {None} and not (stated[0] or source.given_name):
         raise GustError(f"{source.path}: the sample column is empty; name each call's tumour")
-    known = next((name for name in (*names, *stated) if not is_placeholder(name)), None)
-    name = ledger.name_tumour(source, known)
+    name = ledger.name_tumour(source, stated[0])
     yield from (batch.with_columns(sample=pl.lit(name)) for batch in held)
 
 

@@ -68,4 +68,4 @@ def _read_files(
                 sheets = read_sheets(source.path, start, stream, MAX_CALL_FILE_BYTES)
                 yield from read_call_table(source, sheets, options, ledger)
     yield from vcfs.flush()
-    vcfs.check_named_columns()
+    vcfs.report_columns()

@@ -10,7 +10,7 @@ import polars as pl
 
 from gust_models.errors import GustError
 from gust_models.files.delimited import read_user_table
-from gust_models.files.faults import Faults, shortened, with_nearest
+from gust_models.files.faults import Faults, listed, shortened, with_nearest
 from gust_models.files.headers import heading_key
 from gust_models.inputs.names import without_suffixes
 from gust_models.inputs.rows import text_of
@@ -86,11 +86,11 @@ def read_sample_sheet(path: Path) -> SampleSheet:
     rows = rows.with_columns(rows[name].str.replace_all(r"\s+", " ") for name in facts)
     _check(path, rows, facts)
     by_sample = rows.select("sample", *facts).group_by("sample", maintain_order=True)
-    listed = rows.select("file", "sample").drop_nulls().rows()
+    files = rows.select("file", "sample").drop_nulls().rows()
     return SampleSheet(
         path,
         by_sample.agg(pl.all().drop_nulls().first()),
-        {_located(path.parent, file): sample for file, sample in listed},
+        {_located(path.parent, file): sample for file, sample in files},
     )
 
 
@@ -124,10 +124,9 @@ def _require_one_spelling(path: Path, labels: pl.Series) -> None:
     distinct = labels.drop_nulls().unique().sort()
     twins = distinct.filter(distinct.str.to_lowercase().is_duplicated())
     if len(twins):
-        listed = ", ".join(f"'{shortened(label)}'" for label in twins.head(6))
         raise GustError(
-            f"{path}: the labels {listed} in the column '{labels.name}' differ only in letter "
-            "case; spell each one way"
+            f"{path}: the labels {listed(twins.to_list())} in the column '{labels.name}' "
+            "differ only in letter case; spell each one way"
         )
 
 

@@ -5,7 +5,7 @@ from itertools import chain
 
 import polars as pl
 
-from gust_models.files.faults import with_nearest
+from gust_models.files.faults import listed, with_nearest
 from gust_models.inputs.callers import refuse_unfiltered
 from gust_models.inputs.ledger import Ledger
 from gust_models.inputs.names import Source
@@ -30,6 +30,7 @@ class VcfBatches:
         self._held: list[pl.DataFrame] = []
         self._rows, self._bytes = 0, 0.0
         self._columns: set[str] = set()
+        self._inferred_normals: set[str] = set()
 
     def add(self, source: Source, vcf: VcfFile) -> Iterator[pl.DataFrame]:
         """Take in a file, and yield the calls of each batch that fills meanwhile."""
@@ -53,8 +54,13 @@ class VcfBatches:
             held.clear()
             yield parse_records(records, self._annotator, self._options, self._ledger)
 
-    def check_named_columns(self) -> None:
-        """A misspelt --normal would let the normal's calls in."""
+    def report_columns(self) -> None:
+        """Tell which normals were inferred. A misspelt --normal would let the normal's calls in."""
+        if normals := sorted(name for name in self._inferred_normals if name.upper() != "NORMAL"):
+            self._ledger.add_note(
+                f"Their names or genotypes marked {len(normals):,} VCF columns as normals "
+                f"({listed(normals)}); --tumour and --normal overrule that."
+            )
         columns = sorted(self._columns)
         for pattern in (*self._options.tumours, *self._options.normals):
             if columns and not matching(columns, [pattern]):
@@ -68,6 +74,7 @@ class VcfBatches:
             has_verdicts = first.is_empty() or bool((first["filter"] != ".").any())
             refuse_unfiltered(vcf.path, vcf.header.text, has_verdicts)
         roles = find_roles(vcf, first, self._options)
+        self._inferred_normals.update(roles.normals if roles.is_inferred else ())
         self._ledger.add_assembly(vcf.path, vcf.header.assembly)
         names = [stated_name(vcf.header, column) for column in roles.tumours]
         if len(names) > 1:

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
 import numpy as np
 import polars as pl
 
 from gust_models.errors import GustError
-from gust_models.files.faults import shortened
+from gust_models.files.faults import listed
 from gust_models.inputs.names import is_placeholder
 from gust_models.inputs.options import ReadOptions
 from gust_models.inputs.vcf_file import VcfFile, sample_column
@@ -43,6 +43,7 @@ _REMEDY = "name the columns with --tumour or --normal"
 class Roles:
     tumours: list[str]
     normals: list[str]
+    is_inferred: bool = False
 
 
 def find_roles(vcf: VcfFile, records: pl.DataFrame, options: ReadOptions) -> Roles:
@@ -61,7 +62,7 @@ def find_roles(vcf: VcfFile, records: pl.DataFrame, options: ReadOptions) -> Rol
     roles = roles or declared or _by_genotypes(vcf, records)
     if not roles.tumours:
         raise GustError(
-            f"{vcf.path} holds only the normal {_listed(samples)}; leave the file out, or {_REMEDY}"
+            f"{vcf.path} holds only the normal {listed(samples)}; leave the file out, or {_REMEDY}"
         )
     return roles
 
@@ -98,7 +99,8 @@ def _declared(header: VcfHeader) -> Roles | None:
     tumours += header_values(header.text, "tumor_sample")
     normals += header_values(header.text, "normal_sample")
     # Merging VCFs keeps the lines of the first alone, which then leave columns out.
-    if len(header.samples) > 2 and not set(header.samples) <= {*tumours, *normals}:
+    unnamed = set(header.samples).difference(tumours, normals)
+    if unnamed and not (len(header.samples) == 2 and set(normals) & set(header.samples)):
         return None
     return _roles(header.samples, tumours, normals)
 
@@ -110,8 +112,10 @@ def _by_name(samples: Sequence[str]) -> Roles | None:
     maybe_tumours = {name for name in rest if _MAYBE_TUMOUR.search(name)}
     maybe_normals = {name for name in rest if _MAYBE_NORMAL.search(name)} - maybe_tumours
     if len(maybe_tumours) + len(maybe_normals) == len(rest) and (tumours or maybe_tumours):
-        return _roles(samples, tumours | maybe_tumours, normals | maybe_normals)
-    return _roles(samples, (), normals)
+        roles = _roles(samples, tumours | maybe_tumours, normals | maybe_normals)
+    else:
+        roles = _roles(samples, (), normals)
+    return roles and replace(roles, is_inferred=True)
 
 
 def _by_genotypes(vcf: VcfFile, records: pl.DataFrame) -> Roles:
@@ -125,13 +129,13 @@ def _by_genotypes(vcf: VcfFile, records: pl.DataFrame) -> Roles:
     own = shared.diagonal().copy()
     np.fill_diagonal(shared, 0)
     if len(samples) == 2 and np.count_nonzero(own) == 1:
-        return Roles([samples[own.argmax()]], [samples[own.argmin()]])
+        return Roles([samples[own.argmax()]], [samples[own.argmin()]], is_inferred=True)
     # A normal's calls are inherited, so most of them are also its tumour's.
     most = shared.max(axis=1)
     alike = (2 * most > own) & (most >= (1 if len(samples) <= 3 else _MIN_SHARED_IN_COHORT))
     if alike.any() or not own.any():
         raise GustError(
-            f"{vcf.path}: cannot tell tumours from normals among {_listed(samples)}; "
+            f"{vcf.path}: cannot tell tumours from normals among {listed(samples)}; "
             f"{_REMEDY} (--tumour '*' if all are tumours)"
         )
     return Roles(samples, [])
@@ -147,7 +151,3 @@ def _refuse_germline(vcf: VcfFile) -> None:
             "give somatic calls, name a matched normal's column with --normal, "
             "or pass --allow-unfiltered"
         )
-
-
-def _listed(samples: Sequence[str]) -> str:
-    return ", ".join(f"'{shortened(name)}'" for name in samples[:6]) + ", ..." * (len(samples) > 6)

@@ -63,7 +63,7 @@ def test_a_line_of_100_mb(file):
     ("filling", "message"),
     [
         (b"\0", "binary"),
-        (b"A", "longer than"),
+        (b"A", "the limit"),
         (b"\n", "200 times"),
         (b"T\t1\t5\tA\tG\n", "200 times"),
     ],

@@ -41,7 +41,13 @@ def test_the_normals_calls_never_count(file, tumour_first, tumour, normal, heade
 
 
 def test_a_column_that_carries_nothing_is_the_normal(file):
-    assert read(file(vcf(["a", "b"], record("0/0", "0/1")))).samples == ["b"]
+    calls = read(file(vcf(["a", "b"], record("0/0", "0/1"))))
+    assert calls.samples == ["b"]
+    assert "as normals ('a')" in calls.notes[0]
+
+
+def test_merged_tumours_stay_tumours_under_the_first_ones_header(file):
+    assert read(file(vcf(["a", "b"], *THREE, header=["tumor_sample=a"]))).samples == ["a", "b"]
 
 
 @pytest.mark.parametrize("records", [MOSTLY_SHARED, [record("9", "7", format="DP")]])
