@@ -25,7 +25,7 @@ from gust_models.files.headers import Columns, Header, find_header
 MAX_LIST_BYTES = 1 << 25
 _BATCH_ROWS = 300_000
 # "#7" may be a mouse, and "#N/A" is what a spreadsheet writes for a failed look-up.
-_COMMENT = r"^#(?:[^0-9N]|N[^/A]|$)"
+_COMMENT = r"^#(?:[^0-9N]|N[^/A]|$)|^```"
 _NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"
 _PADDING = " \t\xa0\u200b\ufeff"
 
