@@ -1,0 +1,1 @@
+"""From annotated calls to a cohort that statistics can trust."""

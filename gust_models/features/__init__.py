@@ -1,0 +1,1 @@
+"""What the forests read: one row of numbers for each gene."""

@@ -23,7 +23,9 @@ def load_estimator(path: Path, kind: type[T]) -> T:
     refusal = f"{path} is not a GUST model of the right kind, or is damaged"
     with path.open("rb") as file:
         if file.read(1) == b"\x80":
-            raise GustError(f"{path} is a pickle, which could run code; GUST opens skops files only")
+            raise GustError(
+                f"{path} is a pickle, which could run code; GUST opens skops files only"
+            )
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:

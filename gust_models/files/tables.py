@@ -14,7 +14,8 @@ from gust_models.errors import GustError
 FORMAT_VERSION = 1
 # Spreadsheets run a cell that starts like this, unless an apostrophe comes first.
 _FORMULA = r"'*(?:[=+@\t\r]|-.)"
-_MAX_HEADER_BYTES = 1 << 20
+_MAX_HEADER_BYTES = 1 << 22
+_ROWS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True)
@@ -95,12 +96,20 @@ class TableFormat:
 
 def write_rows(rows: pl.DataFrame, path: Path, facts: Mapping[str, Any] | None = None) -> None:
     """Write tab-separated text in which users' words stay words, also in a spreadsheet."""
-    guarded = rows.with_columns(pl.col(pl.String).str.replace(f"^({_FORMULA})", "'${1}"))
-    names = pl.Series(rows.columns).str.replace(f"^({_FORMULA})", "'${1}")
+    names = pl.select(_guarded(pl.lit(pl.Series(rows.columns)))).to_series()
+    rows = rows.rename(dict(zip(rows.columns, names, strict=True)))
     with path.open("wb") as file:
         for key, value in (facts or {}).items():
             file.write(f"# {key}: {_format_fact(value)}\n".encode())
-        guarded.rename(dict(zip(rows.columns, names, strict=True))).write_csv(file, separator="\t")
+        for start in range(0, max(len(rows), 1), _ROWS_AT_ONCE):
+            part = rows.slice(start, _ROWS_AT_ONCE).with_columns(
+                _guarded(pl.col(pl.String, pl.Categorical).cast(pl.String))
+            )
+            part.write_csv(file, separator="\t", include_header=not start)
+
+
+def _guarded(text: pl.Expr) -> pl.Expr:
+    return text.str.replace(f"^({_FORMULA})", "'${1}")
 
 
 def write_json(content: Mapping[str, Any], path: Path) -> None:

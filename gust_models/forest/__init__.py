@@ -1,1 +1,1 @@
-"""Forests: their flat form, training, transfer and files."""
+"""Forests: their flat form, their calls and their files."""

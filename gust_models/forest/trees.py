@@ -83,7 +83,10 @@ class Trees:
         inner = np.flatnonzero(self.feature != LEAF)
         left, right = self.left[inner], self.right[inner]
         reached = np.sort(np.concatenate([self.roots, left, right]))
-        if not np.array_equal(reached, np.arange(nodes)) or (np.minimum(left, right) <= inner).any():
+        if (
+            not np.array_equal(reached, np.arange(nodes))
+            or (np.minimum(left, right) <= inner).any()
+        ):
             raise ValueError("the nodes do not form trees")
 
     def leaves(self, rows: np.ndarray) -> np.ndarray:

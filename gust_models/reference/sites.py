@@ -42,7 +42,7 @@ def count_splice_sites(genes: Ints, triplets: Codes, gene_count: int) -> NDArray
     splice = counts[:, :, SITE_CONSEQUENCES.index(SPLICE)]
     before, base, after = (triplets & 3).T
     for other in (1, 2, 3):
-        classes = _class_numbers()[before, base, after, base ^ other]
+        classes = class_numbers()[before, base, after, base ^ other]
         np.add.at(splice, (genes, classes), np.int32(1))
     return counts
 
@@ -63,7 +63,7 @@ def _tally_codons(sequences: Sequence[str]) -> NDArray[np.float32]:
 
 
 @cache
-def _class_numbers() -> Ints:
+def class_numbers() -> Ints:
     """The place in TRINUCLEOTIDE_CLASSES of [before, base, after, new base], from either strand."""
     numbers = np.zeros((4, 4, 4, 4), np.int64)
     for number, name in enumerate(TRINUCLEOTIDE_CLASSES):
@@ -85,5 +85,5 @@ def _sites_of_codons() -> NDArray[np.float32]:
         new = AMINO_ACIDS[(rows >> 2 & 63) ^ other << 2 * (3 - place)]
         before, base, after = bases[place - 1 : place + 2]
         kinds = np.select([new == old, new == STOP], [synonymous, nonsense], missense)
-        sites[rows, _class_numbers()[before, base, after, base ^ other], kinds] += old != STOP
+        sites[rows, class_numbers()[before, base, after, base ^ other], kinds] += old != STOP
     return sites.reshape(_CODONS_WITH_NEIGHBOURS, -1)

@@ -1,0 +1,1 @@
+"""Selection on missense and truncating mutations."""

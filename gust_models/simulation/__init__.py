@@ -1,0 +1,1 @@
+"""Cohorts whose drivers are known, because they were planted."""

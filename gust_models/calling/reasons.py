@@ -1,0 +1,83 @@
+"""Each call's reason, in words."""
+
+import polars as pl
+
+from gust_models.features.peaks import WINDOW
+from gust_models.methods import PAPER
+from gust_models.vocabulary import FRAMESHIFT, KINDS, MISSENSE, NONSENSE, OG, PG, SPLICE, TSG
+
+# Evidence from which a finding is worth a mention beside the strongest.
+_NOTABLE = 4.0
+# From this chance of being a driver, a gene that is not called is no plain passenger either.
+SUGGESTIVE = 0.1
+
+_call = pl.col("call")
+
+
+def reason(method: str) -> pl.Expr:
+    """For the rows of a feature table that also have a `call` and `p_pg`."""
+    findings = _published_findings() if method == PAPER else _findings()
+    is_suggestive = (1 - pl.col("p_pg") >= SUGGESTIVE) & (method != PAPER)
+    text = (
+        pl.when(_call.is_in([OG, TSG]))
+        .then(findings)
+        .when(_call == PG)
+        .then(pl.lit("no sign of selection") if method != PAPER else findings)
+        .when(is_suggestive)
+        .then(pl.lit("suggestive only: ") + findings)
+        .otherwise(pl.lit("too few mutations to tell"))
+    )
+    return pl.when("engineered").then(text + "; engineered allele left out").otherwise(text)
+
+
+def _published_findings() -> pl.Expr:
+    return pl.format(
+        "of {} mutations, {} missense ({} in the summit) and {} truncating",
+        pl.sum_horizontal(KINDS),
+        MISSENSE,
+        "c_summit",
+        pl.col(NONSENSE) + pl.col(FRAMESHIFT),
+    )
+
+
+def _findings() -> pl.Expr:
+    residue, window = pl.col("evidence_residue"), pl.col("evidence_window")
+    is_one_residue = (residue >= window) | (pl.col("hotspot_count") >= 0.8 * pl.col("window_count"))
+    at_residue = pl.format(
+        "{} of {} missense at residue {}; {} expected",
+        *("hotspot_count", MISSENSE, "hotspot_residue", _number("expected_at_residue")),
+    )
+    in_window = pl.format(
+        "{} missense or in-frame in residues {}-{}; {} expected",
+        *("window_count", "window_start", pl.col("window_start") + WINDOW),
+        _number("expected_in_window"),
+    )
+    truncations = pl.format(
+        "{} truncating at {} sites; {} expected",
+        pl.sum_horizontal(NONSENSE, SPLICE, FRAMESHIFT),
+        *("truncating_sites", _number("expected_truncating")),
+    )
+    burden = pl.format("{} protein-altering; {} expected", "altering", _number("expected_altering"))
+    hotspot, loss = pl.max_horizontal(residue, window), pl.col("evidence_truncating")
+    notable = pl.min_horizontal(pl.col("evidence_strongest") - 1, _NOTABLE).clip(lower_bound=1)
+    gain_text = pl.when(hotspot >= notable).then(
+        pl.when(is_one_residue).then(at_residue).otherwise(in_window)
+    )
+    loss_text = pl.when(loss >= notable).then(truncations)
+    in_order = (
+        pl.when(_call == TSG)
+        .then(pl.concat_str(loss_text, gain_text, separator=". ", ignore_nulls=True))
+        .otherwise(pl.concat_str(gain_text, loss_text, separator=". ", ignore_nulls=True))
+    )
+    return pl.when(in_order != "").then(in_order).otherwise(burden)
+
+
+def _number(name: str) -> pl.Expr:
+    value = pl.col(name)
+    return (
+        pl.when(value < 0.01)
+        .then(pl.lit("under 0.01"))
+        .when(value < 0.95)
+        .then(value.round_sig_figs(1).cast(str))
+        .otherwise(value.round(1).cast(str))
+    )

@@ -1,0 +1,61 @@
+"""The tables that predict and compare-20-20 write."""
+
+from gust_models.cohort.tables import GENE, GENE_ID, INPUT_GENE, PROTEIN_LENGTH
+from gust_models.features.table import EVIDENCE_COLUMNS, PUBLISHED_COLUMNS
+from gust_models.files.tables import Column, TableFormat
+from gust_models.selection.table import COEFFICIENT_COLUMNS, COUNT_COLUMNS, ENGINEERED
+
+CALL = Column("call", str, "OG, TSG, PG, or undetermined when there is too little to tell")
+
+GENES = TableFormat(
+    "genes",
+    "predict",
+    (
+        GENE,
+        GENE_ID,
+        INPUT_GENE,
+        CALL,
+        Column("p_og", float, "probability that the gene is an oncogene in this cohort"),
+        Column("p_tsg", float, "that it is a tumour suppressor"),
+        Column("p_pg", float, "that it is a passenger"),
+        Column("q_value", float, "expected share of passengers down to this gene (default method)"),
+        Column("reason", str, "why, in words"),
+        *COUNT_COLUMNS,
+        *COEFFICIENT_COLUMNS,
+        Column("sensitivity", float, "share of held-out genes of this role that scored as high"),
+        Column("specificity", float, "share of other held-out genes that scored lower"),
+        Column("fdr", float, "for a driver: share of those scoring as high that had another role"),
+        Column("high_confidence", bool, "a driver with specificity, and PG sensitivity, of 0.99"),
+        ENGINEERED,
+        PROTEIN_LENGTH,
+        *PUBLISHED_COLUMNS,
+        *EVIDENCE_COLUMNS,
+    ),
+)
+
+RULE_20_20 = TableFormat(
+    "rule-20-20",
+    "compare-20-20",
+    (
+        GENE,
+        GENE_ID,
+        CALL,
+        Column("rule", str, "the 20/20 rule's answer: OG, TSG, both, or PG for neither"),
+        Column("agrees", bool, "the rule gives the call, alone or among both"),
+        Column("mutations", int, "mutations of the five kinds"),
+        Column("r_truncating", float, "nonsense and frameshift share of them"),
+        Column("r_recurrent_missense", float, "share that are missense at a repeated residue"),
+    ),
+)
+
+AGREEMENT_20_20 = TableFormat(
+    "agreement-20-20",
+    "compare-20-20",
+    (
+        CALL,
+        Column("rule_og", int, "genes with this call that the rule makes oncogenes"),
+        Column("rule_tsg", int, "tumour suppressors"),
+        Column("rule_both", int, "both"),
+        Column("rule_pg", int, "neither"),
+    ),
+)

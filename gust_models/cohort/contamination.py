@@ -1,0 +1,143 @@
+"""Inherited variants and recurrent artefacts, found from the silent changes that tumours share."""
+
+import numpy as np
+import polars as pl
+
+from gust_models.vocabulary import DELETION, INSERTION, MISSENSE, SYNONYMOUS
+
+SHARED = "shared like an inherited variant or an artefact"
+
+# The sharing that clean cohorts stay under, beyond what their density of mutations explains.
+_CLEAN_SHARING = 0.05
+# Mutational processes favour few contexts: as if only this share of sites could mutate.
+_MUTABLE_SITES = 0.04
+_SURPRISE = 6.0
+# A tumour may share this many substitutions with others because they are drivers.
+_MAX_HOTSPOTS = 5
+_LIKENESS_MARGIN = 0.15
+_MAX_MARKERS = 2000
+_READ_LENGTH = 100
+_CHANGES_AT_A_HOTSPOT = 3
+
+_is_silent = pl.col("consequence") == SYNONYMOUS
+_is_shared = pl.col("variant").is_duplicated()
+
+
+def contaminated_individuals(mutations: pl.DataFrame, silent_sites: float) -> pl.Series:
+    """Those that share more silent variants, or far more of any kind, than chance explains."""
+    substitutions = mutations.filter(~pl.col("class").is_in([INSERTION, DELETION]))
+    density = substitutions.filter(_is_silent)["variant"].n_unique() / silent_sites
+    chance = min(0.5, _CLEAN_SHARING + density / _MUTABLE_SITES)
+    shared = pl.col("shared")
+    counts = (
+        substitutions.with_columns(shared=_is_shared)
+        .group_by("individual")
+        .agg(
+            silent=_is_silent.sum(),
+            shared_silent=(shared & _is_silent).sum(),
+            total=pl.len(),
+            shared=shared.sum().cast(int) - _MAX_HOTSPOTS,
+        )
+    )
+    surprise = np.maximum(
+        _excess(counts["shared_silent"], counts["silent"], chance),
+        _excess(counts["shared"], counts["total"], chance),
+    )
+    return counts["individual"].filter(surprise > _SURPRISE)
+
+
+def is_inherited_or_artefact(mutations: pl.DataFrame, contaminated: pl.Series) -> pl.Expr:
+    """Marks shared variants in contaminated individuals, unless silent ones never recur so.
+
+    The mutations must be in order of position.
+    """
+    in_contaminated = pl.col("individual").is_in(contaminated.implode())
+    rows = mutations.with_columns(contaminated=in_contaminated)
+    shared = rows.filter(_is_shared & pl.col("contaminated").any().over("variant"))
+    if shared.is_empty():
+        return pl.lit(False)
+    suspects = _with_silent_lookalikes(shared)
+    is_suspect = pl.col("variant").is_in(suspects.implode())
+    # The few other carriers of such a variant were too quiet to be found contaminated.
+    rows = rows.with_columns(inherited=is_suspect & (in_contaminated.mean().over("variant") >= 0.8))
+    is_inherited = pl.col("inherited")
+    # Misplaced reads leave private calls beside the shared ones.
+    place = pl.when(is_inherited).then("pos")
+    gaps = [(pl.col("pos") - near).abs() for near in (place.forward_fill(), place.backward_fill())]
+    is_beside = (pl.min_horizontal(gaps).over("chrom") <= _READ_LENGTH).fill_null(False)
+    is_doubtful = is_inherited | (in_contaminated & (is_suspect | (is_beside & ~_is_shared)))
+    marked = rows.select(is_doubtful & ~pl.col("variant").is_in(_at_true_hotspots(rows).implode()))
+    return pl.lit(marked.to_series())
+
+
+def _excess(count: pl.Series, total: pl.Series, chance: float) -> np.ndarray:
+    """The log-likelihood ratio for a binomial share above `chance`."""
+    trials = np.maximum(total.to_numpy(), 1)
+    share = np.clip(count.to_numpy() / trials, chance, 1 - 1e-9)
+    return trials * (
+        share * np.log(share / chance) + (1 - share) * np.log((1 - share) / (1 - chance))
+    )
+
+
+def _with_silent_lookalikes(shared: pl.DataFrame) -> pl.Series:
+    """The variants for which a silent one has half as many carriers, and is as much a loner.
+
+    Strain variants travel together, whereas a driver cuts across backgrounds. Where artefacts do
+    that too, silent ones will show it.
+    """
+    variants = (
+        shared.with_columns(pl.col("individual").rank("dense") - 1)
+        .group_by("variant")
+        .agg("individual", pl.col("gene_id").first(), silent=_is_silent.all(), carriers=pl.len())
+        .with_columns(gene=pl.col("gene_id").rank("dense"))
+        .sort("carriers", "variant")
+    )
+    markers = variants.filter("silent") if variants["silent"].any() else variants
+    markers = markers.reverse().gather_every(-(-len(markers) // _MAX_MARKERS))
+    individuals = shared["individual"].n_unique()
+    loneliest = np.minimum.accumulate(_likeness(markers, markers, individuals))
+    rivals = np.searchsorted(
+        -markers["carriers"].to_numpy().astype(int), -variants["carriers"].to_numpy() / 2, "right"
+    )
+    likeness = _likeness(variants, markers, individuals)
+    has_lookalike = (rivals > 0) & (loneliest[rivals - 1] <= likeness + _LIKENESS_MARGIN)
+    return variants["variant"].filter(has_lookalike | variants["silent"].to_numpy())
+
+
+def _likeness(variants: pl.DataFrame, markers: pl.DataFrame, individuals: int) -> np.ndarray:
+    """For each variant, the greatest Jaccard index of its carriers and a marker's elsewhere."""
+    marked = _carrier_matrix(markers, individuals)
+    best = []
+    for part in variants.iter_slices(1000):
+        carriers = _carrier_matrix(part, individuals)
+        both = carriers @ marked.T
+        either = carriers.sum(axis=1)[:, None] + marked.sum(axis=1) - both
+        elsewhere = part["gene"].to_numpy()[:, None] != markers["gene"].to_numpy()
+        best.append((both / either * elsewhere).max(axis=1))
+    return np.concatenate(best)
+
+
+def _carrier_matrix(variants: pl.DataFrame, individuals: int) -> np.ndarray:
+    matrix = np.zeros((len(variants), individuals), np.float32)
+    rows = np.repeat(np.arange(len(variants)), variants["carriers"])
+    matrix[rows, variants["individual"].explode().to_numpy()] = 1
+    return matrix
+
+
+def _at_true_hotspots(rows: pl.DataFrame) -> pl.Series:
+    """Variants at a residue that is changed in several ways, each the only call in its gene.
+
+    Neither inheritance nor a misplaced read does that. A noisy base does, silently as well, so the
+    residue must have twice the carriers of any that is silently changed in two ways.
+    """
+    residues = (
+        rows.with_columns(alone=pl.len().over("individual", "gene_id") == 1)
+        .filter(pl.col("consequence").is_in([MISSENSE, SYNONYMOUS]), pl.col("residue") > 0)
+        .group_by("gene_id", "residue", silent=_is_silent)
+        .agg(pl.col("variant").unique(), pl.col("alone").mean(), carriers=pl.len())
+        .filter(pl.col("alone") >= 0.8)
+    )
+    changes, carriers = pl.col("variant").list.len(), pl.col("carriers")
+    noisiest = carriers.filter(pl.col("silent") & (changes > 1)).max().fill_null(0)
+    hotspots = residues.filter(changes >= _CHANGES_AT_A_HOTSPOT, carriers > 2 * noisiest)
+    return hotspots["variant"].explode()

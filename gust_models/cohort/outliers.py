@@ -1,0 +1,23 @@
+"""Tumours with too many mutations, or too few, to be analysed with the rest."""
+
+import numpy as np
+
+OUTLIER = "tumour with an outlying number of mutations"
+HYPERMUTATED = "hypermutated tumour"
+
+_HYPERMUTATION_FLOOR = 500
+_HYPERMUTATION_FOLD = 6
+
+
+def published_outliers(counts: np.ndarray) -> np.ndarray:
+    """Whether each log count lies over 1.5 interquartile ranges outside the quartiles."""
+    logs = np.log2(np.maximum(counts, 0.5))
+    first, third = np.quantile(logs[counts > 0], [0.25, 0.75])
+    reach = 1.5 * (third - first)
+    return (counts > 0) & ((logs < first - reach) | (logs > third + reach))
+
+
+def hypermutators(counts: np.ndarray) -> np.ndarray:
+    """Far above both the cohort and any ordinary exome. Quiet tumours are the most telling."""
+    typical = np.median(counts[counts > 0])
+    return counts > max(_HYPERMUTATION_FLOOR, _HYPERMUTATION_FOLD * typical)

@@ -1,0 +1,99 @@
+"""The tables that annotate writes."""
+
+from typing import Any
+
+from gust_models.errors import GustError
+from gust_models.files.tables import Column, Table, TableFormat
+
+GENE_ID = Column("gene_id", str, "stable id: Ensembl, without a version")
+GENE = Column("gene", str, "current symbol")
+INPUT_GENE = Column("input_gene", str, "what the input file called the gene")
+PROTEIN_LENGTH = Column("protein_length", int, "residues in the protein")
+_SAMPLE = Column("sample", str, "the tumour's name")
+_INDIVIDUAL = Column("individual", str, "its animal or patient, from the sheet or by sharing")
+_VARIANT = (
+    Column("chrom", str, "chromosome, without `chr`"),
+    Column("pos", int, "first replaced base; for an insertion, the base after it"),
+    Column("ref", str, "reference bases; `-` for none"),
+    Column("alt", str, "the tumour's bases; `-` for none"),
+)
+
+MUTATIONS = TableFormat(
+    "mutations",
+    "annotate",
+    (
+        _SAMPLE,
+        _INDIVIDUAL,
+        *_VARIANT,
+        GENE_ID,
+        GENE,
+        INPUT_GENE,
+        Column("transcript", str, "the transcript that the protein change refers to"),
+        Column(
+            "consequence",
+            str,
+            "synonymous, missense, nonsense, frameshift, inframe, splice, start_loss or stop_loss",
+        ),
+        Column("residue", int, "first residue affected"),
+        Column("protein_change", str, "as in `p.Q61L`"),
+        PROTEIN_LENGTH,
+        Column("class", str, "class of substitution, `ins` or `del`"),
+        Column("context", str, "a substitution with its neighbours, as in `T[C>T]G`, if known"),
+        Column("allele_fraction", float, "share of the tumour's reads, if known"),
+    ),
+)
+
+SITES = TableFormat(
+    "sites",
+    "annotate",
+    (
+        GENE_ID,
+        Column("class", str, "class of substitution"),
+        Column("synonymous", float, "possible changes of this class that are silent"),
+        Column("missense", float, "those that change a residue"),
+        Column("nonsense", float, "those that make a stop codon"),
+        Column("splice", float, "those at essential splice sites"),
+    ),
+)
+
+TUMOURS = TableFormat(
+    "tumours",
+    "annotate",
+    (
+        _SAMPLE,
+        _INDIVIDUAL,
+        Column("calls", int, "its input rows"),
+        Column("coding_mutations", int, "its silent, missense, nonsense and coding indel calls"),
+        Column("used", int, "its rows in mutations.tsv"),
+        Column("dropped", str, "why the whole tumour was set aside, if it was"),
+        Column("contaminated", bool, "it shares more silent variants than chance explains"),
+    ),
+)
+
+SET_ASIDE = TableFormat(
+    "set-aside",
+    "annotate",
+    (
+        Column("file", str, "the input file"),
+        Column("line", int, "the row's line in it"),
+        _SAMPLE,
+        *_VARIANT,
+        INPUT_GENE,
+        Column("consequence", str, "as in mutations.tsv, or noncoding"),
+        Column("reason", str, "why the row was not used"),
+    ),
+)
+
+
+# What every step table says of its cohort, in its leading lines.
+COHORT_FACTS = ("method", "species", "classes", "site_source", "tumours", "cohort_id")
+
+
+def same_cohort(*tables: Table) -> dict[str, Any]:
+    """The facts that the tables share, because they come from one run of annotate."""
+    first, *others = ({key: table.facts.get(key) for key in COHORT_FACTS} for table in tables)
+    if None in first.values():
+        raise GustError("a table has lost some of its leading # lines; write it again")
+    if any(facts != first for facts in others):
+        raise GustError("the tables come from different runs of `gust annotate`")
+    return first

@@ -1,0 +1,29 @@
+"""One row of features for each mutated gene."""
+
+import polars as pl
+
+from gust_models.cohort.tables import same_cohort
+from gust_models.conservation.rates import residue_rates
+from gust_models.features.published import published_features
+from gust_models.features.table import FEATURES
+from gust_models.files.tables import Table
+from gust_models.methods import FEATURE_VERSION, PAPER
+from gust_models.selection.counts import Counts
+
+
+def featurize(
+    mutations: Table, sites: Table, selection: Table, conservation: Table | None = None
+) -> Table:
+    """The papers' features and, under the default method, the evidence against neutrality."""
+    facts = {**same_cohort(mutations, sites, selection), "feature_version": FEATURE_VERSION}
+    rates = residue_rates(mutations.rows, conservation) if conservation else pl.lit(None, float)
+    rows = published_features(selection.rows, mutations.rows.with_columns(rate=rates))
+    if facts["method"] != PAPER:
+        # Imported here so that the published method does not wait for scipy.
+        from gust_models.features.evidence import evidence_features
+
+        counts = Counts.of(mutations.rows, sites.rows)
+        evidence, facts["mutations_needed"] = evidence_features(counts, rows["gene_id"])
+        rows = rows.hstack(evidence)
+    # What is in memory must equal what is on disk; adding zero turns -0.0 into 0.0.
+    return Table(FEATURES.conform(rows).with_columns(pl.col(pl.Float64).round(4) + 0.0), facts)

@@ -1,0 +1,55 @@
+"""The papers' features of a gene's mutations, other than its selection coefficients."""
+
+import polars as pl
+
+from gust_models.features.peaks import with_peaks
+from gust_models.vocabulary import FRAMESHIFT, KINDS, MISSENSE, NONSENSE
+
+
+def published_features(counts: pl.DataFrame, mutations: pl.DataFrame) -> pl.DataFrame:
+    """`counts`, a row for each gene, with the features of `mutations`, which have a `rate`."""
+    total = pl.sum_horizontal(KINDS)
+    summit = pl.col("summit").fill_null(0)
+    return (
+        counts.join(_hotspots(mutations), on="gene_id", how="left", maintain_order="left")
+        .join(_truncations(mutations), on="gene_id", how="left", maintain_order="left")
+        .with_columns(
+            r_missense=_share(pl.col(MISSENSE), total),
+            r_truncating=_share(pl.col(NONSENSE) + pl.col(FRAMESHIFT), total),
+            r_peak=_share(pl.col("peaks").fill_null(0), pl.col(MISSENSE)),
+            r_summit=_share(summit.clip(lower_bound=1), pl.col(MISSENSE)),
+            c_summit=pl.when(summit > 1).then(summit).otherwise(0),
+            r_length=pl.col("r_length").fill_null(0),
+            e_summit=pl.when(summit > 1).then("e_summit").otherwise("e_gene"),
+            summit_start=pl.when(summit > 1).then("summit_start"),
+            summit_end=pl.when(summit > 1).then("summit_end"),
+        )
+        .drop("summit", "peaks")
+    )
+
+
+def _hotspots(mutations: pl.DataFrame) -> pl.DataFrame:
+    missense = mutations.filter(pl.col("consequence") == MISSENSE)
+    in_summit = pl.when("in_summit")
+    return (
+        with_peaks(missense.select("gene_id", "residue", "rate"))
+        .group_by("gene_id")
+        .agg(
+            summit=pl.col("in_summit").sum(),
+            peaks=pl.col("in_peak").sum(),
+            summit_start=in_summit.then("residue").min(),
+            summit_end=in_summit.then("residue").max(),
+            e_gene=pl.col("rate").mean(),
+            e_summit=in_summit.then("rate").mean(),
+        )
+    )
+
+
+def _truncations(mutations: pl.DataFrame) -> pl.DataFrame:
+    along = (pl.col("residue") / pl.col("protein_length")).clip(0, 1)
+    truncating = mutations.filter(pl.col("consequence").is_in([NONSENSE, FRAMESHIFT]))
+    return truncating.group_by("gene_id").agg(r_length=along.mean())
+
+
+def _share(part: pl.Expr, whole: pl.Expr) -> pl.Expr:
+    return pl.when(whole > 0).then(part / whole).otherwise(0.0)

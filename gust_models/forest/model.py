@@ -1,0 +1,150 @@
+"""A model as users meet it: forests, with where they came from and how good they are."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from gust_models import __version__
+from gust_models.errors import GustError
+from gust_models.features.table import FEATURES
+from gust_models.files.estimators import load_estimator, save_estimator
+from gust_models.files.tables import Table
+from gust_models.forest.decisions import RULES
+from gust_models.forest.forest import Forest
+from gust_models.methods import FEATURE_VERSION, METHODS
+from gust_models.tracking import model_file
+from gust_models.vocabulary import ROLES
+
+FORMAT_VERSION = 1
+HUMAN_MODEL, MOUSE_MODEL = "gust-human", "gust-mouse"
+MODEL_FILE = "model.skops"
+ACCURACY_UNKNOWN = "accuracy unknown"
+
+
+@dataclass(frozen=True)
+class Provenance:
+    name: str
+    method: str
+    rule: str
+    accuracy: str = ACCURACY_UNKNOWN
+    params: dict[str, Any] = field(default_factory=dict)
+    metrics: dict[str, float] = field(default_factory=dict)
+    # Each input's name and SHA-256.
+    inputs: dict[str, str] = field(default_factory=dict)
+    source_id: str | None = None
+    feature_version: int = FEATURE_VERSION
+    gust_version: str = __version__
+
+
+@dataclass(frozen=True)
+class Model:
+    """A gene is scored by the first of the forests whose features it has."""
+
+    forests: tuple[Forest, ...]
+    provenance: Provenance
+
+    @cached_property
+    def id(self) -> str:
+        """The same for the same forests, which two skops files of them would not be."""
+        digest = hashlib.sha256()
+        for forest in self.forests:
+            digest.update(" ".join(forest.features).encode())
+            for array in (*forest.trees.arrays().values(), forest.rescaling, forest.weights):
+                digest.update(b"" if array is None else np.ascontiguousarray(array).tobytes())
+        return f"m{digest.hexdigest()[:12]}"
+
+    def score(self, genes: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """Probabilities as [gene, role], and which forest gave them; NaN and -1 if none could."""
+        probabilities, used = np.full((len(genes), len(ROLES)), np.nan), np.full(len(genes), -1)
+        for index, forest in enumerate(self.forests):
+            rows = forest.matrix(genes)
+            chosen = (used < 0) & np.isfinite(rows).all(axis=1)
+            probabilities[chosen], used[chosen] = forest.probabilities(rows[chosen]), index
+        return probabilities, used
+
+    def require_match(self, features: Table) -> None:
+        ours = self.provenance
+        if features.facts.get("method") != ours.method:
+            raise GustError(
+                f"the model is for --method {ours.method}, but the features were made with "
+                f"--method {features.facts.get('method')}"
+            )
+        if features.facts.get("feature_version") != ours.feature_version:
+            raise GustError(
+                f"the model reads version {ours.feature_version} of the features, but the table "
+                f"has version {features.facts.get('feature_version')}; remake the older of the two"
+            )
+
+    def stored(self) -> "StoredModel":
+        return StoredModel(self)
+
+
+class StoredModel:
+    """What a skops file holds: arrays and text. MLflow can serve it like any classifier."""
+
+    def __init__(self, model: Model) -> None:
+        self.format_version = FORMAT_VERSION
+        self.model_id = model.id
+        self.provenance = json.dumps(asdict(model.provenance))
+        self.forests = [forest.stored() for forest in model.forests]
+
+    def model(self) -> Model:
+        forests = tuple(Forest.from_stored(forest) for forest in self.forests)
+        return Model(forests, Provenance(**json.loads(self.provenance)))
+
+    def predict_proba(self, features: Any) -> np.ndarray:
+        """[gene, (OG, TSG, PG)] for a pandas or polars frame of a feature table's rows."""
+        return self.model().score(FEATURES.conform(pl.DataFrame(features)))[0]
+
+    def predict(self, features: Any) -> np.ndarray:
+        """The likeliest role. `gust predict` also minds q-values and too few mutations."""
+        return np.array(ROLES)[self.predict_proba(features).argmax(axis=1)]
+
+
+def save_model(model: Model, path: Path) -> None:
+    save_estimator(model.stored(), path)
+
+
+def load_model(location: str | Path) -> Model:
+    """Open a skops file, `models:/NAME@ALIAS` or `models:/NAME/VERSION`."""
+    with model_file(str(location)) as path:
+        stored = load_estimator(path, StoredModel)
+    try:
+        if stored.format_version > FORMAT_VERSION:
+            raise GustError(f"{location} was written by a later GUST; upgrade to read it")
+        model = StoredModel.model(stored)
+        _check(model, stored.model_id)
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise GustError(f"{location} is a damaged model: {error}") from error
+    return model
+
+
+def bundled_model(name: str, method: str) -> Path:
+    return Path(str(files("gust_models.bundled") / f"{name}.{method}.skops"))
+
+
+def model_for_species(species: str) -> str:
+    """Species without a model of their own take the human one, which knows no gene."""
+    return MOUSE_MODEL if species == "mouse" else HUMAN_MODEL
+
+
+def _check(model: Model, stated_id: str) -> None:
+    provenance = model.provenance
+    if not model.forests or provenance.rule not in RULES or provenance.method not in METHODS:
+        raise ValueError("it has no forest, or an unknown method")
+    if provenance.name not in (HUMAN_MODEL, MOUSE_MODEL):
+        raise ValueError("it has an unknown name")
+    numeric = {column.name for column in FEATURES.columns if column.kind in (int, float)}
+    for forest in model.forests:
+        forest.check()
+        if not numeric.issuperset(forest.features):
+            raise ValueError("it reads features that GUST does not make")
+    if model.id != stated_id:
+        raise ValueError("its trees were changed after it was saved")

@@ -1,0 +1,1 @@
+"""Making models: labels, fitting, cross-validation and transfer."""

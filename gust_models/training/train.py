@@ -1,0 +1,198 @@
+"""Training a model, with everything about it measured on genes that it did not see."""
+
+from dataclasses import asdict, dataclass
+
+import numpy as np
+import polars as pl
+
+from gust_models.errors import GustError
+from gust_models.features.table import EVIDENCE_COLUMNS
+from gust_models.forest.decisions import LIKELIEST, Q_VALUE, is_scorable
+from gust_models.forest.forest import QUANTILE_LEVELS, Forest, is_candidate, no_rescaling
+from gust_models.forest.model import HUMAN_MODEL, Model, Provenance
+from gust_models.methods import CONSERVATION_FEATURES, PAPER, PAPER_FEATURES, TrainOptions
+from gust_models.progress import progress
+from gust_models.training.fitting import Platt, fit, shows_role
+from gust_models.training.labels import Labelled
+from gust_models.training.metrics import (
+    calls_by_table,
+    distance_against_impurity,
+    roc_counts,
+    role_numbers,
+    table_one,
+)
+from gust_models.training.shifts import cohort_bulks
+from gust_models.vocabulary import ROLES, SYNONYMOUS
+
+DEFAULT_FEATURES = (*PAPER_FEATURES, *(column.name for column in EVIDENCE_COLUMNS))
+MIN_GENES_OF_A_ROLE = 5
+
+
+@dataclass(frozen=True)
+class Validation:
+    """Of one forest: the labelled genes' held-out probabilities, and what follows from them."""
+
+    probabilities: np.ndarray
+    roles: np.ndarray
+    metrics: dict[str, float]
+    importances: dict[str, float]
+    splits: pl.DataFrame
+
+
+@dataclass(frozen=True)
+class Trained:
+    model: Model
+    # Of the model's first forest.
+    validation: Validation
+
+
+def train(
+    labelled: Labelled, options: TrainOptions, inputs: dict[str, str] | None = None
+) -> Trained:
+    """With conservation, a second forest does without it, for the genes that have none."""
+    rule = LIKELIEST if labelled.method == PAPER else Q_VALUE
+    results = [_train_forest(labelled, names, rule, options) for names in _feature_sets(labelled)]
+    validation, plainest = results[0][1], results[-1][1]
+    metrics = {
+        **validation.metrics,
+        **{f"{name}_without_conservation": plainest.metrics[name] for name in ("accuracy", "auc")},
+    }
+    unit = "rows" if labelled.rows["gene_id"].has_nulls() else "genes"
+    params = {
+        **asdict(options),
+        "method": labelled.method,
+        "held_out": unit,
+        "features": len(results[0][0].features),
+        "rows": len(validation.roles),
+        "cohorts": labelled.rows["cohort"].n_unique(),
+    }
+    accuracy = _describe_accuracy(metrics, params)
+    provenance = Provenance(
+        HUMAN_MODEL, labelled.method, rule, accuracy, params, metrics, inputs or {}
+    )
+    return Trained(Model(tuple(forest for forest, _ in results), provenance), validation)
+
+
+def scorable_rows(labelled: Labelled) -> pl.DataFrame:
+    """The authors' rows come without counts, and were chosen as scorable."""
+    rows = labelled.rows
+    return rows.filter(is_scorable(labelled.method)) if SYNONYMOUS in rows.columns else rows
+
+
+def _feature_sets(labelled: Labelled) -> list[tuple[str, ...]]:
+    if labelled.method != PAPER:
+        return [DEFAULT_FEATURES]
+    conserved = scorable_rows(labelled).drop_nulls(CONSERVATION_FEATURES)
+    if min(_genes_by_role(conserved).values()) < MIN_GENES_OF_A_ROLE:
+        return [PAPER_FEATURES]
+    return [(*PAPER_FEATURES, *CONSERVATION_FEATURES), PAPER_FEATURES]
+
+
+def _train_forest(
+    labelled: Labelled, features: tuple[str, ...], rule: str, options: TrainOptions
+) -> tuple[Forest, Validation]:
+    genes = scorable_rows(labelled).drop_nulls(features)
+    genes = genes.filter(is_candidate(features, _matrix(genes, features)))
+    _require_each_role(genes)
+    rows, roles = _matrix(genes, features), role_numbers(genes["role"])
+    known = roles >= 0
+    final = fit(features, rows[known], roles[known], labelled.method, options)
+    scores, folds = _held_out_scores(genes, features, labelled.method, options)
+    weights, bulks, sizes = final.weights, None, None
+    if weights is not None:
+        telling = known & shows_role(features, rows, np.where(known, roles, len(ROLES) - 1))
+        weights = Platt.fit(scores[known], roles[known], telling[known]).folded_into(weights)
+        scores = _calibrated_within_folds(scores, roles, telling, folds)
+        bulks, sizes = cohort_bulks(labelled.rows.partition_by("table"), features)
+    calls = calls_by_table(scores, genes["table"].to_numpy(), rule)[known]
+    rows, roles, scores = rows[known], roles[known], scores[known]
+    forest = Forest(
+        features=features,
+        trees=final.trees,
+        quantiles=np.quantile(rows, QUANTILE_LEVELS, axis=0),
+        roc_counts=roc_counts(scores, roles),
+        rescaling=no_rescaling(len(features)),
+        weights=weights,
+        cohort_bulks=bulks,
+        cohort_sizes=sizes,
+    )
+    splits = distance_against_impurity(final.trees, rows, roles)
+    proxy = splits.select(
+        distance_gini_correlation=pl.corr("distance", "impurity").fill_nan(0).round(4),
+        distance_falls_share=pl.col("child_is_tighter").mean().round(4),
+    ).row(0, named=True)
+    importances = dict(zip(features, final.importances.round(4).tolist(), strict=True))
+    metrics = table_one(scores, calls, roles) | proxy
+    return forest, Validation(scores, roles, metrics, importances, splits)
+
+
+def _held_out_scores(
+    genes: pl.DataFrame, features: tuple[str, ...], method: str, options: TrainOptions
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's score from a fit without its gene, and its fold."""
+    rows, roles = _matrix(genes, features), role_numbers(genes["role"])
+    folds = _folds(genes, roles, options)
+    parts = []
+    for fold in progress(np.unique(folds), "Cross-validating"):
+        seen = (folds != fold) & (roles >= 0)
+        parts.append(
+            fit(features, rows[seen], roles[seen], method, options).scores(rows[folds == fold])
+        )
+    return np.concatenate(parts)[np.argsort(np.argsort(folds, kind="stable"))], folds
+
+
+def _folds(genes: pl.DataFrame, roles: np.ndarray, options: TrainOptions) -> np.ndarray:
+    """Whole genes are dealt out in turn, role by role, so that each fold has some of each."""
+    _, gene = np.unique(_gene_keys(genes).to_numpy(), return_inverse=True)
+    role_of_gene = np.full(gene.max() + 1, len(ROLES))
+    np.minimum.at(role_of_gene, gene[roles >= 0], roles[roles >= 0])
+    lots = np.random.default_rng(options.seed).random(len(role_of_gene))
+    return (np.argsort(np.lexsort((lots, role_of_gene))) % options.folds)[gene]
+
+
+def _calibrated_within_folds(
+    odds: np.ndarray, roles: np.ndarray, telling: np.ndarray, folds: np.ndarray
+) -> np.ndarray:
+    probabilities = np.empty((len(odds), len(ROLES)))
+    for fold in np.unique(folds):
+        seen = (folds != fold) & (roles >= 0)
+        usable = telling if len(np.unique(roles[seen & telling])) > 1 else roles < len(ROLES) - 1
+        line = Platt.fit(odds[seen], roles[seen], usable[seen])
+        probabilities[folds == fold] = line.probabilities(odds[folds == fold])
+    return probabilities
+
+
+def _gene_keys(genes: pl.DataFrame) -> pl.Series:
+    """A row that names no gene stands for one of its own."""
+    return genes.select(pl.col("gene_id").fill_null(pl.row_index().cast(str))).to_series()
+
+
+def _genes_by_role(genes: pl.DataFrame) -> dict[str, int]:
+    keys = _gene_keys(genes)
+    return {role: keys.filter(genes["role"].eq_missing(role)).n_unique() for role in ROLES}
+
+
+def _require_each_role(genes: pl.DataFrame) -> None:
+    counts = _genes_by_role(genes)
+    if min(counts.values()) < MIN_GENES_OF_A_ROLE:
+        found = ", ".join(f"{count} {role}" for role, count in counts.items())
+        raise GustError(
+            f"training needs {MIN_GENES_OF_A_ROLE} genes of each role with enough mutations to be "
+            f"scored, and has {found}"
+        )
+
+
+def _matrix(genes: pl.DataFrame, features: tuple[str, ...]) -> np.ndarray:
+    return genes.select(pl.col(features).cast(pl.Float64)).to_numpy()
+
+
+def _describe_accuracy(metrics: dict[str, float], params: dict[str, object]) -> str:
+    how = f"{params['folds']}-fold cross-validation, {params['held_out']} held out"
+    if params["method"] == PAPER:
+        figures = f"accuracy {metrics['accuracy']:.2f} and AUC {metrics['auc']:.2f}"
+        return f"{figures} on {params['rows']:,} labelled rows ({how})"
+    return (
+        f"{metrics.get('driver_ppv', 0):.0%} of calls on labelled genes were drivers, and "
+        f"{metrics.get('wrong_role', 0):.0%} of those had the wrong role, in "
+        f"{params['cohorts']} cohorts ({how})"
+    )

@@ -1,0 +1,1 @@
+"""The steps on files: what the commands, MLproject and Galaxy all reach."""

@@ -1,0 +1,98 @@
+"""What a run found: as summary.json, and as a few lines for the terminal."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+import polars as pl
+
+from gust_models import __version__
+from gust_models.cohort.build import Cohort
+from gust_models.cohort.checks import OK
+from gust_models.cohort.tables import same_cohort
+from gust_models.files.tables import Table
+from gust_models.forest.model import Model
+from gust_models.vocabulary import OG, ROLES, TSG, UNDETERMINED
+
+SUMMARY_VERSION = 1
+_DRIVERS_SHOWN = 25
+
+Summary = dict[str, Any]
+
+
+def cohort_summary(cohort: Cohort, options: Mapping[str, Any]) -> Summary:
+    kept, set_aside = len(cohort.mutations.rows), len(cohort.set_aside.rows)
+    reasons = cohort.set_aside.rows["reason"].value_counts().cast({"reason": str})
+    tumours = cohort.tumours.rows
+    families = tumours.filter(pl.col("individual").is_duplicated()).group_by("individual")
+    return {
+        "summary_version": SUMMARY_VERSION,
+        "gust_version": __version__,
+        "options": dict(options),
+        **same_cohort(cohort.mutations),
+        "rows": {"read": int(tumours["calls"].sum()), "kept": kept, "set_aside": set_aside},
+        "set_aside_by_reason": dict(
+            reasons.sort("count", "reason", descending=[True, False]).rows()
+        ),
+        "dropped_tumours": tumours.drop_nulls("dropped")["sample"].to_list(),
+        "individuals_with_several_tumours": dict(sorted(families.agg("sample").rows())),
+        "checks": [asdict(check) for check in cohort.checks],
+        "notes": cohort.notes,
+    }
+
+
+def calls_summary(genes: Table, model: Model) -> Summary:
+    calls = genes.rows["call"]
+    drivers = genes.rows.filter(calls.is_in([OG, TSG]))
+    needed = genes.facts.get("mutations_needed")
+    return {
+        "model": {"id": model.id, **asdict(model.provenance)},
+        "calls": {call: int((calls == call).sum()) for call in (*ROLES, UNDETERMINED)},
+        "drivers": drivers.select("gene", "call", "q_value", "tumours", "reason").to_dicts(),
+        "power": _describe_power(needed, genes.facts["tumours"]) if needed else None,
+    }
+
+
+def describe_cohort(summary: Summary) -> str:
+    rows = summary["rows"]
+    lines = [
+        f"Read {rows['read']:,} calls; kept {rows['kept']:,} from {summary['tumours']:,} tumours "
+        f"and set {rows['set_aside']:,} aside.",
+        *summary["notes"],
+        *(
+            f"{check['level'].capitalize()}: {check['verdict']}"
+            for check in summary["checks"]
+            if check["level"] != OK
+        ),
+    ]
+    return _printable(lines)
+
+
+def describe_calls(summary: Summary) -> str:
+    calls, drivers = summary["calls"], summary["drivers"]
+    shown = drivers[:_DRIVERS_SHOWN]
+    width = max((len(driver["gene"]) for driver in shown), default=0)
+    lines = [
+        f"Drivers: {calls[OG]} OG and {calls[TSG]} TSG." if drivers else "No driver was found.",
+        *(f"  {d['gene']:{width}}  {d['call']:3}  {d['reason']}" for d in shown),
+    ]
+    if len(drivers) > len(shown):
+        lines.append(f"  and {len(drivers) - len(shown)} more")
+    if summary["power"]:
+        lines.append(summary["power"])
+    model = summary["model"]
+    return _printable([*lines, f"Model {model['name']} {model['id']}: {model['accuracy']}."])
+
+
+def _describe_power(needed: Mapping[str, int], tumours: int) -> str:
+    return (
+        f"Power: to be found in these {tumours:,} tumours, a gene of typical size needs about "
+        f"{needed['hotspot']} mutations at one residue ({needed['hotspot'] / tumours:.1%} of "
+        f"tumours), {needed['truncating']} truncating ones, or {needed['missense']} scattered "
+        "missense."
+    )
+
+
+def _printable(lines: list[str]) -> str:
+    """Users' names must not steer the terminal."""
+    return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)

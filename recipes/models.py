@@ -1,0 +1,53 @@
+"""Remake the bundled models: python -m recipes.models DATA_DIR WORK_DIR
+
+WORK_DIR receives the feature tables, the labels and each training's plots and metrics.
+"""
+
+import shutil
+import sys
+from pathlib import Path
+
+from gust_models.features.table import FEATURES
+from gust_models.files.tables import write_rows
+from gust_models.forest.model import HUMAN_MODEL, MODEL_FILE, MOUSE_MODEL, bundled_model
+from gust_models.methods import DEFAULT, METHODS, PAPER
+from gust_models.progress import progress
+from gust_models.workflow.training import LabelledFiles, train_files
+from gust_models.workflow.transfer import describe_transfer, transfer_files
+from recipes.cohorts import annotated_cohort, features_of, tcga_cohorts, training_tables
+from recipes.labels import tcga_labels
+
+
+def write_training_set(data: Path, folder: Path) -> LabelledFiles:
+    """COHORT.0.tsv is the whole cohort, and higher numbers are samples of it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    paths, cohorts = [], []
+    for cohort, annotated in progress(tcga_cohorts(data), "Cohorts"):
+        cohorts.append(cohort)
+        for number, table in enumerate(training_tables(annotated)):
+            paths.append(folder / f"{cohort}.{number}.tsv")
+            FEATURES.write(table, paths[-1])
+    write_rows(tcga_labels(data, cohorts), folder / "labels.tsv")
+    return LabelledFiles(paths, folder / "labels.tsv")
+
+
+def remake_models(data: Path, work: Path) -> None:
+    training_sets = {
+        PAPER: LabelledFiles([data / "published" / "human_benchmark.tsv"]),
+        DEFAULT: write_training_set(data, work / "tcga"),
+    }
+    for method in METHODS:
+        human, mouse = (work / f"{name}.{method}" for name in (HUMAN_MODEL, MOUSE_MODEL))
+        print(train_files(training_sets[method], human).tracking)
+        shutil.copy(human / MODEL_FILE, bundled_model(HUMAN_MODEL, method))
+        # The one mouse cohort at hand that needs no stand-in sequence to be annotated.
+        target = annotated_cohort(data / "cohorts" / "mouse" / "mmBRCA.maf.gz", "mouse", method)
+        features = work / f"mmBRCA.{method}.tsv"
+        FEATURES.write(features_of(target, method), features)
+        model, tracking = transfer_files([features], mouse)
+        print(describe_transfer(model), tracking)
+        shutil.copy(mouse / MODEL_FILE, bundled_model(MOUSE_MODEL, method))
+
+
+if __name__ == "__main__":
+    remake_models(*map(Path, sys.argv[1:3]))

@@ -1,0 +1,29 @@
+"""Describe each mutated gene by the features that the forests read.
+
+These are the papers' ten and, under the default method, the gene's evidence against a neutral
+model that is fitted to this cohort.
+
+    gust featurize --mutations cohort/mutations.tsv --sites cohort/sites.tsv \\
+        --selection selection.tsv --out features.tsv
+"""
+
+import argparse
+
+from .arguments import add_out_file
+from .step_arguments import add_conservation, add_tables
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_tables(parser, "mutations", "sites", "selection")
+    add_out_file(parser, "feature table")
+    add_conservation(parser)
+
+
+def run(args: argparse.Namespace) -> str:
+    from gust_models.workflow.steps import featurize_files
+
+    rows = featurize_files(
+        args.mutations, args.sites, args.selection, args.out, args.conservation
+    ).rows
+    conserved = f", {rows['e_gene'].count():,} with conservation" if args.conservation else ""
+    return f"Wrote the features of {len(rows):,} genes{conserved}, in {args.out}."
