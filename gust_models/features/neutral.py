@@ -64,7 +64,7 @@ class NeutralModel:
 
     def given(self, *kinds: str) -> tuple[np.ndarray, np.ndarray]:
         """Each gene's rate against expectation, and its shape, once these kinds are seen."""
-        shape = self.shape + sum(self.observed[kind] for kind in kinds)
+        shape = self.shape + np.sum([self.observed[kind] for kind in kinds], axis=0)
         return shape / (self.shape + sum(self.expected[kind] for kind in kinds)), shape
 
 

@@ -47,7 +47,8 @@ _INDELS_PER_SUBSTITUTION = {FRAMESHIFT: 0.06, INFRAME: 0.01}
 _INDEL_LENGTHS = {FRAMESHIFT: (1, 1, 1, 2, 4), INFRAME: (3, 3, 6)}
 _TRUNCATING = (NONSENSE, SPLICE, FRAMESHIFT)
 _BURDEN_SPREAD = 0.6
-_DRIVER_SHARES = (0.03, 0.35)
+# The share of tumours that a planted driver is mutated in.
+_RAREST, _COMMONEST = 0.03, 0.35
 # Shorter genes may lack a kind of site altogether.
 _MIN_CODONS, _MIN_DRIVER_CODONS = 40, 150
 _SO_TERMS = {
@@ -128,7 +129,9 @@ def _choose_drivers(scenario: Scenario, mutagen: Mutagen) -> pl.DataFrame:
         {
             "row": mutagen.rng.choice(fit, len(roles), replace=False),
             "role": pl.Series(roles, dtype=pl.String),
-            "tumour_share": np.exp(mutagen.rng.uniform(*np.log(_DRIVER_SHARES), len(roles))),
+            "tumour_share": np.exp(
+                mutagen.rng.uniform(np.log(_RAREST), np.log(_COMMONEST), len(roles))
+            ),
         }
     )
 

@@ -25,6 +25,6 @@ def evaluate(model: Model, labelled: Labelled) -> dict[str, float]:
         raise GustError("none of the labelled genes has enough mutations to be scored")
     calls = calls_by_table(probabilities, genes["table"].to_numpy(), model.provenance.rule)
     return {
-        "genes": np.count_nonzero(known),
+        "genes": int(known.sum()),
         **table_one(probabilities[known], calls[known], roles[known]),
     }

@@ -104,7 +104,7 @@ def _read_rdata(paths: Sequence[Path]) -> pl.DataFrame:
     try:
         with warnings.catch_warnings(action="ignore"):  # about R classes that we do not need
             for path in paths:
-                objects.update(rdata.read_rda(path, extension=".rda"))
+                objects.update(rdata.read_rda(path))
         table = {name.lower(): values for name, values in objects["predictors"].items()}
         features = {
             name: table[_AUTHORS_NAMES.get(name, name).lower().replace("_", ".")].to_numpy(float)

@@ -49,7 +49,9 @@ def table_one(probabilities: np.ndarray, calls: np.ndarray, roles: np.ndarray) -
     return {name: round(float(value), 4) for name, value in metrics.items() if np.isfinite(value)}
 
 
-def roc_curves(probabilities: np.ndarray, roles: np.ndarray) -> dict[str, tuple[np.ndarray, ...]]:
+def roc_curves(
+    probabilities: np.ndarray, roles: np.ndarray
+) -> dict[str, tuple[np.ndarray, np.ndarray]]:
     return {
         role: roc_curve(roles == index, probabilities[:, index])[:2]
         for index, role in enumerate(ROLES)
