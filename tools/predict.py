@@ -10,7 +10,7 @@ reason, and its sensitivity, specificity and false discovery rate on the cross-v
 import argparse
 
 from .arguments import add_out_file
-from .step_arguments import add_call_options, add_model, add_tables, call_options
+from .step_arguments import add_call_options, add_extras, add_model, add_tables, call_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_out_file(parser, "gene table")
     add_model(parser, "the bundled one for the table's species and method")
     add_call_options(parser)
+    add_extras(parser)
 
 
 def run(args: argparse.Namespace) -> str:

@@ -1,6 +1,7 @@
 """Find a cohort's driver genes: from mutation calls to gene calls and a report, in one go.
 
-Writes genes.tsv (the calls), report.html, summary.json, set_aside.tsv and each step's table.
+Writes genes.tsv (the calls), report.html, figures/*.png, figures.pdf, summary.json,
+set_aside.tsv and each step's table.
 
     gust run cohort.maf.gz --species human --out results
     gust run tumours/*.vcf.gz --reference mm10 --out results
@@ -13,7 +14,15 @@ from gust_models.workflow.options import RunOptions
 
 from .arguments import add_out_folder, add_tracking
 from .input_arguments import add_input_arguments, input_options
-from .step_arguments import add_call_options, add_conservation, add_method, add_model, call_options
+from .step_arguments import (
+    add_call_options,
+    add_conservation,
+    add_extras,
+    add_method,
+    add_model,
+    call_options,
+    extra_files,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,12 +44,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-report", action="store_true", help="write no page and no figures")
     add_tracking(parser)
     add_call_options(parser)
+    add_extras(parser)
 
 
 def run(args: argparse.Namespace) -> str:
     options = RunOptions(
         inputs=input_options(args),
         calls=call_options(args),
+        extras=extra_files(args),
         method=args.method,
         model=args.model,
         conservation=args.conservation,

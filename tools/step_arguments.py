@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from gust_models.methods import DEFAULT, METHODS, CallOptions
+from gust_models.workflow.options import ExtraFiles
 
 from .arguments import fraction, whole_number
 
@@ -45,13 +46,43 @@ def add_model(parser: argparse.ArgumentParser, default: str | None) -> None:
     )
 
 
-def add_conservation(parser: argparse.ArgumentParser) -> None:
+def add_conservation(parser: argparse.ArgumentParser, use: str = "for e_gene and e_summit") -> None:
     parser.add_argument(
         "--conservation",
         type=Path,
         metavar="FILE",
-        help="rates from `gust conservation`, for e_gene and e_summit",
+        help=f"rates from `gust conservation`, {use}",
     )
+
+
+def add_ranking(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--ranking",
+        type=Path,
+        metavar="FILE",
+        help="table from `gust rank-genes`, to show each gene's property score beside its call",
+    )
+
+
+def add_extras(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("more columns in the gene table; these never change a call")
+    group.add_argument(
+        "--orthologues",
+        type=Path,
+        metavar="FILE",
+        help="human orthologues: a BioMart export, or MGI's HOM_MouseHumanSequence.rpt",
+    )
+    group.add_argument(
+        "--cancer-genes",
+        type=Path,
+        metavar="FILE",
+        help="known cancer genes: the Census, OncoKB, NCG, or a table of gene and role",
+    )
+    add_ranking(group)
+
+
+def extra_files(args: argparse.Namespace) -> ExtraFiles:
+    return ExtraFiles(args.orthologues, args.cancer_genes, args.ranking)
 
 
 def add_call_options(parser: argparse.ArgumentParser) -> None:

@@ -9,9 +9,23 @@ from gust_models.methods import DEFAULT, METHODS, CallOptions
 
 
 @dataclass(frozen=True)
+class ExtraFiles:
+    """Users' files that add columns to the gene table, and never change a call."""
+
+    orthologues: Path | None = None
+    cancer_genes: Path | None = None
+    ranking: Path | None = None
+
+    @property
+    def files(self) -> list[Path]:
+        return [path for path in (self.orthologues, self.cancer_genes, self.ranking) if path]
+
+
+@dataclass(frozen=True)
 class RunOptions:
     inputs: InputOptions = field(default_factory=InputOptions)
     calls: CallOptions = field(default_factory=CallOptions)
+    extras: ExtraFiles = field(default_factory=ExtraFiles)
     method: str = DEFAULT
     # A file or `models:/NAME@ALIAS`; by default the bundled one for the species and method.
     model: str | None = None
@@ -31,4 +45,4 @@ class RunOptions:
     def files(self) -> list[Path]:
         """The files that these options name, which no output may overwrite."""
         others = (self.conservation, self.model and Path(self.model))
-        return [*self.inputs.files, *(path for path in others if path)]
+        return [*self.inputs.files, *self.extras.files, *(path for path in others if path)]
