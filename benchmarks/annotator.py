@@ -22,9 +22,9 @@ import polars as pl
 import pysam.bcftools
 
 from gust_models import vocabulary as words
+from gust_models.files.fasta import read_fasta
 from gust_models.inputs.calls import read_calls
 from gust_models.inputs.options import ReadOptions
-from gust_models.reference.blocks import read_fasta
 from gust_models.reference.build import build_reference
 from gust_models.reference.consequences import annotate_variants
 from gust_models.reference.reference import Reference

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from gust_models.errors import GustError
-from gust_models.reference.blocks import read_fasta
+from gust_models.files.fasta import read_fasta
 
 MAX_RECORD_BYTES = 1 << 20
 MAX_PROTEIN_BYTES = 64 << 20

@@ -10,9 +10,9 @@ import polars as pl
 
 from gust_models.errors import GustError
 from gust_models.files.compressed import MAX_WHOLE_FILE_BYTES
+from gust_models.files.fasta import read_fasta
 from gust_models.progress import progress
 from gust_models.properties.homology import MAX_E_VALUE
-from gust_models.reference.blocks import read_fasta
 from gust_models.threads import thread_count
 
 _HEADER_FIELDS = {

@@ -9,11 +9,11 @@ from pathlib import Path
 import polars as pl
 
 from gust_models.errors import GustError, UsageError
+from gust_models.files.fasta import read_fasta
 from gust_models.progress import progress
 
 from .assemble import GeneModel, assemble_reference
 from .bases import reverse_complement, translate
-from .blocks import read_fasta
 from .catalogue import usual_assembly, usual_species
 from .reference import FLANK, Reference
 from .transcripts import Transcript, read_transcripts, usual_chromosome, without_version

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gust_models.errors import GustError
-from gust_models.reference import blocks, build
+from gust_models.files.fasta import read_fasta
+from gust_models.reference import build
 from gust_models.reference.build import build_reference
 from gust_models.reference.named import open_reference
 from gust_models.reference.storage import save_reference
@@ -88,8 +89,8 @@ def test_fasta_records_do_not_depend_on_where_pieces_end(tmp_path_factory, size)
     path = tmp_path_factory.mktemp("pieces") / "x.fa"
     path.write_text(fasta((name.decode(), bases.decode()) for name, bases in records))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(blocks, "_PIECE_BYTES", size)
-        assert list(blocks.read_fasta(path, 1000, 1000)) == records
+        patch.setattr("gust_models.files.fasta._PIECE_BYTES", size)
+        assert list(read_fasta(path, 1000, 1000)) == records
 
 
 def isoform(number, lengths, tag="basic"):
@@ -197,7 +198,7 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(gust, tmp_path, monkeypat
 def test_endless_records_are_refused(tmp_path):
     (tmp_path / "x.fa").write_bytes(b">x\n" * 11)
     with pytest.raises(GustError, match="over 10 records"):
-        list(blocks.read_fasta(tmp_path / "x.fa", 99, 99, most_records=10))
+        list(read_fasta(tmp_path / "x.fa", 99, 99, most_records=10))
 
 
 @pytest.mark.parametrize("position", ["0", "99999999999999999999", "1e3", "500"])

@@ -5,10 +5,10 @@ import polars as pl
 import pytest
 
 from benchmarks.annotator import Chromosome, compare
+from gust_models.files.fasta import read_fasta
 from gust_models.inputs.calls import read_calls
 from gust_models.inputs.options import ReadOptions
 from gust_models.reference.assemble import GeneModel, assemble_reference
-from gust_models.reference.blocks import read_fasta
 from gust_models.reference.build import build_reference
 from gust_models.reference.consequences import annotate_variants
 from gust_models.reference.sites import count_sites
