@@ -25,15 +25,15 @@ def with_table_sites(rows: pl.DataFrame, faults: Faults) -> pl.DataFrame:
     missing = "." if set(TERM_COLUMNS).intersection(rows.columns) else None
     spellings = dict.fromkeys(_EMPTY_ALLELES, "") | dict.fromkeys(_MISSING_ALLELES, missing)
     rows = rows.with_columns(ref=ref.replace(spellings), alt=alt.replace(spellings))
+    # MAF and ANNOVAR give the base before an insertion, ICGC the base after it.
+    rows = rows.with_columns(offset=((ref == "") & ("icgc_id" not in rows)).cast(pl.Int8))
     if "coding_change" in rows:
         rows = _with_lost_anchors(rows)
-    # MAF and ANNOVAR give the base before an insertion, ICGC the base after it.
-    rows = rows.with_columns(is_before=(ref == "") & ("icgc_id" not in rows))
-    return with_sites(rows, faults).with_columns(pl.col("pos") + pl.col("is_before"))
+    return with_sites(rows, faults).with_columns(pl.col("pos") + pl.col("offset"))
 
 
 def _with_lost_anchors(rows: pl.DataFrame) -> pl.DataFrame:
-    """Mend indels that pair a VCF's REF with VEP's allele, which lacks the first base.
+    """Mend indels that pair a VCF's REF with VEP's allele and position, which skip its first base.
 
     The mouse paper's table does. HGVSc tells the true length.
     """
@@ -53,7 +53,10 @@ def _with_lost_anchors(rows: pl.DataFrame) -> pl.DataFrame:
             dtype=pl.Boolean,
         )
     )
-    return rows.with_columns(rows["alt"].clone().scatter(lost["index"], lost["mended"]))
+    return rows.with_columns(
+        rows["alt"].clone().scatter(lost["index"], lost["mended"]),
+        rows["offset"].clone().scatter(lost["index"], -1),
+    )
 
 
 def _growth(coding_change: str) -> int | None:

@@ -166,7 +166,7 @@ def test_an_allele_without_its_first_base_is_mended_from_hgvsc(file):
 
     lost = [indel("ATGC", "-", "c.7_9del"), indel("GAA", "AAA", "c.5dup")]
     calls = read(file(maf(*lost, indel("ATG", "-", "c.7_9del"))))
-    assert kept(calls, *SITE[1:]) == [(101, "TGC", ""), (101, "", "A"), (100, "ATG", "")]
+    assert kept(calls, *SITE[1:]) == [(100, "TGC", ""), (100, "", "A"), (100, "ATG", "")]
 
 
 def test_annovar_names_its_tumour_by_file_and_keeps_one_transcript(file):

@@ -57,9 +57,9 @@ def beside_maf(shared, name, maf):
 )
 def test_consequences_agree_with_the_mafs_own(shared, name, maf, fewest):
     rows = beside_maf(shared, name, maf)
-    if "mmBRCA" in maf:  # its indels keep the padding base in one allele only
-        rows = rows.filter(pl.col("context").is_not_null())
-    assert len(rows) >= fewest and rows["ref_matches"].all()
+    assert len(rows) >= fewest and len(rows.filter(alt="")) >= 10
+    # One insertion in mmBRCA has the REF of a neighbouring record.
+    assert (~rows["ref_matches"]).sum() == ("mmBRCA" in maf)
     assert (rows["consequence"] == rows["their_consequence"]).mean() >= 0.995
     missense = rows.filter(consequence="missense")
     # A few transcripts have another start codon in the MAF's release.
