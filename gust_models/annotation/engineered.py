@@ -8,7 +8,7 @@ import polars as pl
 from gust_models.annotation.gene_lists import find_genes
 from gust_models.errors import GustError
 from gust_models.files.faults import shortened
-from gust_models.inputs.effects import with_effects
+from gust_models.inputs.effects import short_changes
 
 _SCHEMA = pl.Schema(dict.fromkeys(("sample", "entry", "name", "text"), pl.String))
 
@@ -29,8 +29,7 @@ def engineered_alleles(
         _SCHEMA,
         orient="row",
     )
-    as_calls = alleles.select(protein_change="text", ref=pl.lit(""), alt=pl.lit(""))
-    alleles = alleles.with_columns(with_effects(as_calls, as_published=False)["protein_change"])
+    alleles = alleles.with_columns(protein_change=short_changes(alleles["text"]))
     alleles = alleles.join(find_genes(alleles["name"], genes, species), on="name", how="left")
     has_no_change = pl.col("text").is_not_null() & pl.col("protein_change").is_null()
     wrong = alleles.filter(pl.col("gene_id").is_null() | has_no_change)["entry"].unique().sort()
