@@ -6,6 +6,7 @@ import polars as pl
 from gust_models.calling.reasons import SUGGESTIVE, reason
 from gust_models.calling.tables import GENES
 from gust_models.cohort.tables import same_cohort
+from gust_models.errors import GustError
 from gust_models.files.tables import Table
 from gust_models.forest.decisions import Q_VALUE, decide, is_scorable, q_values
 from gust_models.forest.forest import ROC_THRESHOLDS
@@ -50,13 +51,13 @@ def _passes(facts: dict, options: CallOptions) -> pl.Expr:
 
 def _score(genes: pl.DataFrame, model: Model, fdr: float) -> pl.DataFrame:
     probabilities, forests = model.score(genes)
-    could = forests >= 0
-    probabilities, forests = probabilities[could], forests[could]
+    if len(unscored := genes["gene"].filter(forests < 0)):
+        raise GustError(f"a feature of {unscored[0]} is empty; run `gust featurize` again")
     calls = decide(probabilities, model.provenance.rule, fdr)
     has_q = model.provenance.rule == Q_VALUE
     return pl.DataFrame(
         {
-            "gene_id": genes["gene_id"].filter(could),
+            "gene_id": genes["gene_id"],
             "call": pl.Series(ROLES)[calls],
             **dict(zip(("p_og", "p_tsg", "p_pg"), probabilities.T, strict=True)),
             "q_value": q_values(probabilities[:, _PG]) if has_q else np.full(len(calls), np.nan),

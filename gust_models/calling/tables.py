@@ -31,6 +31,8 @@ GENES = TableFormat(
         *PUBLISHED_COLUMNS,
         *EVIDENCE_COLUMNS,
     ),
+    filled=("gene", "gene_id", "call", "r_truncating", *(column.name for column in COUNT_COLUMNS)),
+    key="gene_id",
 )
 
 RULE_20_20 = TableFormat(

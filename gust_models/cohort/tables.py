@@ -41,6 +41,7 @@ MUTATIONS = TableFormat(
         Column("context", str, "a substitution with its neighbours, as in `T[C>T]G`, if known"),
         Column("allele_fraction", float, "share of the tumour's reads, if known"),
     ),
+    filled=("sample", "individual", "chrom", "pos", "gene_id", "gene", "consequence", "class"),
 )
 
 SITES = TableFormat(
@@ -54,6 +55,7 @@ SITES = TableFormat(
         Column("nonsense", float, "those that make a stop codon"),
         Column("splice", float, "those at essential splice sites"),
     ),
+    filled=("gene_id", "class", "synonymous", "missense", "nonsense", "splice"),
 )
 
 TUMOURS = TableFormat(
@@ -64,6 +66,7 @@ TUMOURS = TableFormat(
         _INDIVIDUAL,
         Column("calls", int, "its input rows"),
         Column("coding_mutations", int, "its silent, missense, nonsense and coding indel calls"),
+        Column("private", int, "its coding calls that no other individual has"),
         Column("used", int, "its rows in mutations.tsv"),
         Column("dropped", str, "why the whole tumour was set aside, if it was"),
         Column("contaminated", bool, "it shares more silent variants than chance explains"),

@@ -1,6 +1,7 @@
 """The table that featurize writes."""
 
 from gust_models.files.tables import Column, TableFormat
+from gust_models.methods import PAPER_FEATURES
 from gust_models.selection.table import SELECTION
 
 PUBLISHED_COLUMNS = (
@@ -77,4 +78,6 @@ FEATURES = TableFormat(
     "features",
     "featurize",
     (*SELECTION.columns, *PUBLISHED_COLUMNS, *EVIDENCE_COLUMNS, *REASON_COLUMNS),
+    filled=(*SELECTION.filled, *PAPER_FEATURES),
+    key="gene_id",
 )

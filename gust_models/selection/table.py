@@ -26,4 +26,6 @@ SELECTION = TableFormat(
     "selection",
     "estimate-selection",
     (GENE, GENE_ID, INPUT_GENE, *COUNT_COLUMNS, *COEFFICIENT_COLUMNS, PROTEIN_LENGTH, ENGINEERED),
+    filled=tuple(c.name for c in (GENE, GENE_ID, *COUNT_COLUMNS, *COEFFICIENT_COLUMNS)),
+    key="gene_id",
 )
