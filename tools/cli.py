@@ -7,6 +7,8 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from io import TextIOWrapper
 from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
@@ -77,15 +79,20 @@ def main(argv: Sequence[str]) -> int:
     limit_threads(args.threads or thread_count())
     logging.basicConfig(format=f"gust {command}: %(message)s")
     try:
-        print(tool_module(command).run(args))
-    except (GustError, OSError, MemoryError) as error:
-        if args.debug:
-            raise
-        print(f"gust {command}: error: {_describe(error)}", file=sys.stderr)
-        return 2 if isinstance(error, UsageError) else 1
+        summary = tool_module(command).run(args)
     except KeyboardInterrupt:
         print(f"gust {command}: interrupted", file=sys.stderr)
-        return 130
+        return 128 + signal.SIGINT
+    except BrokenPipeError:  # as in `--out /dev/stdout | head`
+        return 128 + signal.SIGPIPE
+    except BaseException as error:  # a panic inside polars is no Exception
+        if args.debug:
+            raise
+        print(f"gust {command}: error: {_printable(_describe(error))}", file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    # The work is done and safe, whether or not anyone still reads the summary.
+    with suppress(OSError):
+        print(summary, file=sys.stderr if _writes_to_stdout(args) else sys.stdout, flush=True)
     return 0
 
 
@@ -107,15 +114,31 @@ def _describe(error: BaseException) -> str:
         return "out of memory"
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
-    return str(error)
+    if isinstance(error, GustError | OSError):
+        return str(error)
+    cause = str(error).partition("\n")[0][:200]
+    return (
+        f"unexpected {type(error).__name__}: {cause}. If an input was edited by hand, make it "
+        "again; otherwise this is a fault of GUST, and --debug shows where"
+    )
+
+
+def _printable(message: str) -> str:
+    """Messages quote users' files, whose bytes must not steer the terminal."""
+    return "".join(c if c.isprintable() or c in "\n\t" else "?" for c in message)
+
+
+def _writes_to_stdout(args: argparse.Namespace) -> bool:
+    return getattr(args, "out", None) in (Path("/dev/stdout"), Path("/dev/fd/1"))
 
 
 def _exit(argv: Sequence[str]) -> NoReturn:
     # A scheduler's SIGTERM then cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A name that the locale cannot spell must not fail a finished run.
+        sys.stdout.reconfigure(errors="backslashreplace")
     status = main(argv)
-    sys.stdout.flush()
-    sys.stderr.flush()
     # Every output is closed by now, and unloading the libraries would take a third of a second.
     os._exit(status)
 

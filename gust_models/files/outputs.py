@@ -1,5 +1,6 @@
 """Outputs that appear whole or not at all, and never in place of an input."""
 
+import errno
 import json
 import os
 import shutil
@@ -13,6 +14,7 @@ from gust_models.errors import GustError, UsageError
 
 _STAGE_PREFIX = ".gust-partial-"
 _MANIFEST = ".gust-outputs.json"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
@@ -46,6 +48,7 @@ def staged_folder(
         yield stage
         written = sorted(str(p.relative_to(stage)) for p in stage.rglob("*") if p.is_file())
         _refuse_inputs([folder / name for name in written], inputs)
+        _refuse_strangers(stage, folder, written)
         with _locked(folder, LOCK_EX):
             manifest = _read_manifest(folder)
             earlier = {name for key in (command, *outdates) for name in manifest.pop(key, [])}
@@ -59,24 +62,31 @@ def _move_files(stage: Path, folder: Path, names: list[str]) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         if (folder / name).is_dir():
             raise UsageError(f"{folder / name} is a folder, where a file must be written")
-    for name in names:
-        (stage / name).replace(folder / name)
+    try:
+        for name in names:
+            (stage / name).replace(folder / name)
+    except KeyboardInterrupt:  # too late to stop: old and new results must not mix
+        _move_files(stage, folder, [name for name in names if (stage / name).exists()])
+        raise
 
 
 def _remove_stale(folder: Path, names: set[str], inputs: list[Path]) -> None:
     root = folder.resolve()
     spared = {path.resolve() for path in inputs}
     for name in names:
-        path = (folder / name).resolve()
-        if path.is_relative_to(root) and path not in spared and path.is_file():
+        path = root / name
+        # A link, or a file behind one, is something that the user put there.
+        is_ours = path == path.resolve() and path.is_relative_to(root)
+        if is_ours and path not in spared and path.is_file():
             path.unlink()
             _remove_empty([parent for parent in path.parents if root in parent.parents])
 
 
 def _read_manifest(folder: Path) -> dict[str, list[str]]:
     try:
-        return dict(json.loads((folder / _MANIFEST).read_text()))
-    except (FileNotFoundError, ValueError, TypeError):
+        listed = json.loads((folder / _MANIFEST).read_text())
+        return {command: list(map(str, names)) for command, names in listed.items()}
+    except (FileNotFoundError, ValueError, TypeError, AttributeError):
         return {}
 
 
@@ -86,6 +96,23 @@ def _refuse_inputs(outputs: list[Path], inputs: Iterable[Path]) -> None:
         for path in existing:
             if source.exists() and path.samefile(source):
                 raise UsageError(f"writing {path} would overwrite an input; choose another --out")
+
+
+def _refuse_strangers(stage: Path, folder: Path, names: list[str]) -> None:
+    """Users have a mutations.tsv or a genes.tsv of their own, perhaps in an input folder."""
+    for name in names:
+        path = folder / name
+        has_content = path.is_file() and path.stat().st_size
+        if has_content and _is_our_table(stage / name) and not _is_our_table(path):
+            raise UsageError(
+                f"{path} was not written by GUST, and would be overwritten; "
+                "move it, or choose another --out"
+            )
+
+
+def _is_our_table(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"# format: gust-" in file.read(32)
 
 
 @contextmanager
@@ -103,6 +130,10 @@ def _stage(folder: Path) -> Iterator[Path]:
         raise GustError(f"cannot write into {folder}: {error.strerror}") from error
     try:
         yield stage
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        raise GustError(f"cannot write into {folder}: {error.strerror}") from error
     finally:
         shutil.rmtree(stage, ignore_errors=True)
         os.close(claim)
