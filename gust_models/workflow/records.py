@@ -7,7 +7,7 @@ import polars as pl
 
 from gust_models.files.tables import write_rows
 from gust_models.forest.model import MODEL_FILE, Model
-from gust_models.tracking import Run, file_hash
+from gust_models.tracking import IMPORTED, Run, file_hash
 
 
 def input_hashes(paths: Iterable[Path]) -> dict[str, str]:
@@ -31,7 +31,7 @@ def model_run(
         metrics=about.metrics,
         files=files,
         inputs=inputs,
-        tags=tags if files else {**tags, "imported": "true"},
+        tags=tags if files else {**tags, IMPORTED: "true"},
         source=model_run(source) if source else None,
     )
 
