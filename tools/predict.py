@@ -10,7 +10,14 @@ reason, and its sensitivity, specificity and false discovery rate on the cross-v
 import argparse
 
 from .arguments import add_out_file
-from .step_arguments import add_call_options, add_extras, add_model, add_tables, call_options
+from .step_arguments import (
+    add_call_options,
+    add_extras,
+    add_model,
+    add_tables,
+    call_options,
+    extra_files,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,4 +32,5 @@ def run(args: argparse.Namespace) -> str:
     from gust_models.workflow.steps import predict_files
     from gust_models.workflow.summary import describe_calls
 
-    return describe_calls(predict_files(args.features, args.out, args.model, call_options(args)))
+    options = call_options(args), extra_files(args)
+    return describe_calls(predict_files(args.features, args.out, args.model, *options))

@@ -1,7 +1,7 @@
 """Make a page and figures from a results folder.
 
 Writes report.html, which works offline, figures/*.png, and the same figures in figures.pdf.
-It needs genes.tsv and mutations.tsv, and also uses tumours.tsv and summary.json if they are there.
+It needs genes.tsv and mutations.tsv, and uses tumours.tsv, sites.tsv and summary.json if present.
 
     gust report results --out results
     gust report results --gene Kras --gene Trp53 --conservation rates.tsv --out report
@@ -9,6 +9,8 @@ It needs genes.tsv and mutations.tsv, and also uses tumours.tsv and summary.json
 
 import argparse
 from pathlib import Path
+
+from gust_models.plots.scratch import scratch_matplotlib
 
 from .arguments import add_out_folder
 from .step_arguments import add_conservation, add_ranking
@@ -31,7 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str:
-    from gust_models.report.files import report_files
+    with scratch_matplotlib():
+        from gust_models.report.files import report_files
 
-    written = report_files(args.results, args.out, args.gene, args.conservation, args.ranking)
+        written = report_files(args.results, args.out, args.gene, args.conservation, args.ranking)
     return f"Wrote {written.page} and {len(written.figures)} figures."

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gust_models.vocabulary import OG, PG, TSG, UNDETERMINED
@@ -11,6 +12,10 @@ BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 SKY, PURPLE, GREY, LIGHT_GREY = "#56B4E9", "#CC79A7", "#666666", "#BBBBBB"
 PALETTE = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, GREY)
 ROLE_COLOURS = {OG: VERMILION, TSG: BLUE, PG: GREY, UNDETERMINED: LIGHT_GREY}
+ROLE_NAMES = {OG: "oncogene", TSG: "tumour suppressor", PG: "passenger", UNDETERMINED: UNDETERMINED}
+INK, PALE = "#222222", "#E8E8E8"
+# Points. Figures are drawn at the size of a journal's column or page, and need no scaling.
+SMALL_TEXT, TEXT = 8, 9
 
 
 def new_figure(width: float = 5, height: float = 4) -> Figure:
@@ -20,3 +25,35 @@ def new_figure(width: float = 5, height: float = 4) -> Figure:
 
 def save_figure(figure: Figure, path: Path) -> None:
     figure.savefig(path, dpi=200)
+
+
+def plain_axes(figure: Figure, xlabel: str, ylabel: str) -> Axes:
+    """The figure's one pair of axes, open to the top and right."""
+    axes = figure.subplots()
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.tick_params(labelsize=SMALL_TEXT)
+    axes.set_xlabel(xlabel, size=TEXT)
+    axes.set_ylabel(ylabel, size=TEXT)
+    return axes
+
+
+def legend_above(figure: Figure) -> None:
+    """Outside the axes, where it can hide no point."""
+    figure.legend(
+        loc="outside upper center",
+        ncols=4,
+        frameon=False,
+        fontsize=SMALL_TEXT,
+        handlelength=1,
+        handletextpad=0.4,
+        columnspacing=1.2,
+    )
+
+
+def short_label(name: str, width: int = 18) -> str:
+    """A user's name on one line. Draw it with `parse_math=False`, or `$x$` becomes a formula."""
+    name = "".join(char if char.isprintable() else "?" for char in name)
+    if len(name) <= width:
+        return name
+    end = width // 3
+    return f"{name[: width - end - 1]}\N{HORIZONTAL ELLIPSIS}{name[-end:]}"

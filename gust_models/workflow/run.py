@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gust_models.annotation.annotate import annotate_inputs
 from gust_models.annotation.annotated import Annotated
+from gust_models.calling.extras import Extras
 from gust_models.calling.predict import predict
 from gust_models.calling.tables import GENES
 from gust_models.cohort.build import build_cohort
@@ -24,6 +25,7 @@ from gust_models.forest.model import (
 )
 from gust_models.methods import PAPER
 from gust_models.progress import progress
+from gust_models.report.findings import Findings
 from gust_models.selection.estimate import estimate_selection
 from gust_models.selection.table import SELECTION
 from gust_models.tracking import Run, record
@@ -59,6 +61,7 @@ def run(paths: Sequence[Path], out: Path, options: RunOptions | None = None) -> 
     options = options or RunOptions()
     replaced = ["annotate", "compare-20-20", "report"]
     with staged_folder(out, "run", [*paths, *options.files], replaced) as stage:
+        extras = Extras.read(**asdict(options.extras))
         annotated = annotate_inputs(paths, options.inputs, as_published=options.method == PAPER)
         groups = split_groups(annotated, options.group_by) if options.group_by else {"": []}
         name = HUMAN_MODEL if options.transfer else model_for_species(annotated.species)
@@ -66,13 +69,14 @@ def run(paths: Sequence[Path], out: Path, options: RunOptions | None = None) -> 
             options,
             load_model(options.model or bundled_model(name, options.method)),
             read_rates(options.conservation) if options.conservation else None,
+            extras,
             {"inputs": list(paths), "out": out, **asdict(options, dict_factory=_flattened)},
         )
         results = {}
         for group, samples in progress(groups.items(), "Groups"):
             with naming_group(group):
                 cohort = annotated.subset(samples) if group else annotated
-                results[group] = analysis.write(cohort, stage / group, out / group)
+                results[group] = analysis.write(cohort, group, stage / group, out / group)
     tracking = [record(pending) for pending in analysis.runs] if options.tracking else []
     return Results(results, tracking)
 
@@ -88,14 +92,19 @@ class _Analysis:
     """What the groups of one run share."""
 
     def __init__(
-        self, options: RunOptions, model: Model, conservation: Table | None, recorded: Summary
+        self,
+        options: RunOptions,
+        model: Model,
+        conservation: Table | None,
+        extras: Extras,
+        recorded: Summary,
     ) -> None:
         self.options, self.model, self.conservation = options, model, conservation
-        self.recorded = recorded
+        self.extras, self.recorded = extras, recorded
         # Transfers, for MLflow to hear of once their files are in place.
         self.runs: list[Run] = []
 
-    def write(self, annotated: Annotated, stage: Path, out: Path) -> Result:
+    def write(self, annotated: Annotated, group: str, stage: Path, out: Path) -> Result:
         stage.mkdir(exist_ok=True)
         cohort = build_cohort(annotated, self.options.method)
         selection = estimate_selection(cohort.mutations, cohort.sites)
@@ -104,11 +113,18 @@ class _Analysis:
         SELECTION.write(selection, stage / names.SELECTION_FILE)
         FEATURES.write(features, stage / names.FEATURES_FILE)
         model = self._transfer(features, stage, out) if self.options.transfer else self.model
-        genes = predict(features, model, self.options.calls)
+        genes = self.extras.added_to(predict(features, model, self.options.calls))
         GENES.write(genes, stage / names.GENES_FILE)
         write_20_20(genes, cohort.mutations, stage)
         summary = cohort_summary(cohort, self.recorded) | calls_summary(genes, model)
+        summary["group"] = group or None
         write_json(summary, stage / names.SUMMARY_FILE)
+        if self.options.report:
+            # Imported here so that a run without a report does not wait for matplotlib.
+            from gust_models.report.files import write_report
+
+            tables = (genes, cohort.mutations, cohort.tumours, cohort.sites)
+            write_report(Findings(*tables, summary, self.conservation), stage)
         return Result(out, genes, summary, model)
 
     def _transfer(self, features: Table, stage: Path, out: Path) -> Model:

@@ -1,7 +1,9 @@
 """The steps between annotate and the report, each from files to files."""
 
+from dataclasses import asdict
 from pathlib import Path
 
+from gust_models.calling.extras import Extras
 from gust_models.calling.predict import predict
 from gust_models.calling.rule_20_20 import compare_20_20
 from gust_models.calling.tables import AGREEMENT_20_20, GENES, RULE_20_20
@@ -16,6 +18,7 @@ from gust_models.forest.model import bundled_model, load_model, model_for_specie
 from gust_models.methods import CallOptions
 from gust_models.selection.estimate import estimate_selection
 from gust_models.selection.table import SELECTION
+from gust_models.workflow.options import ExtraFiles
 from gust_models.workflow.summary import Summary, calls_summary
 
 
@@ -41,15 +44,20 @@ def featurize_files(
 
 
 def predict_files(
-    features: Path, out: Path, model: str | None = None, options: CallOptions | None = None
+    features: Path,
+    out: Path,
+    model: str | None = None,
+    options: CallOptions | None = None,
+    extras: ExtraFiles | None = None,
 ) -> Summary:
     """Without `model`, the bundled one for the table's species and method."""
-    with staged_file(out, [features, *([Path(model)] if model else [])]) as stage:
+    extras = extras or ExtraFiles()
+    with staged_file(out, [features, *extras.files, *([Path(model)] if model else [])]) as stage:
         table = FEATURES.read(features)
         facts = same_cohort(table)
         bundled = bundled_model(model_for_species(facts["species"]), facts["method"])
         forests = load_model(model or bundled)
-        genes = predict(table, forests, options)
+        genes = Extras.read(**asdict(extras)).added_to(predict(table, forests, options))
         GENES.write(genes, stage)
     return calls_summary(genes, forests)
 

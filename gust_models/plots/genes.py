@@ -1,0 +1,96 @@
+"""Figures with a point for each gene of a gene table."""
+
+import numpy as np
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from gust_models.plots.labels import label_points
+from gust_models.plots.style import (
+    GREY,
+    LIGHT_GREY,
+    ROLE_COLOURS,
+    ROLE_NAMES,
+    legend_above,
+    new_figure,
+    plain_axes,
+)
+from gust_models.vocabulary import OG, TSG
+
+NAMED_DRIVERS = 15
+_MARKERS = {OG: "o", TSG: "s"}
+_SIZE = (4.6, 4.4)
+_LIMITS = (-5.9, 5.9)
+# Evidence beyond this would squash the genes that show whether the model fits.
+QQ_CEILING = 12
+
+
+def selection_figure(genes: pl.DataFrame) -> Figure:
+    """Log omega against log phi. The strongest drivers have names and 95% intervals."""
+    figure = new_figure(*_SIZE)
+    axes = plain_axes(
+        figure, "Selection on missense mutations, log ω", "Selection on truncating mutations, log φ"
+    )
+    ticks = [-5, -2.5, 0, 2.5, 5]
+    axes.set(xlim=_LIMITS, ylim=_LIMITS, xticks=ticks, yticks=ticks)
+    for line in (axes.axhline, axes.axvline):
+        line(0, color=GREY, linewidth=0.6, linestyle=":")
+    genes = genes.drop_nulls(["log_omega", "log_phi"])
+    drivers = genes.filter(pl.col("call").is_in([OG, TSG]))
+    named = drivers.head(NAMED_DRIVERS)
+    for role in _MARKERS:
+        rows = named.filter(call=role)
+        style = {"colors": ROLE_COLOURS[role], "linewidth": 0.7, "alpha": 0.45, "zorder": 2.2}
+        axes.hlines(rows["log_phi"], rows["log_omega_low"], rows["log_omega_high"], **style)
+        axes.vlines(rows["log_omega"], rows["log_phi_low"], rows["log_phi_high"], **style)
+    _points(axes, genes.select("call", x="log_omega", y="log_phi"))
+    legend_above(figure)
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    label_points(axes, named["gene"].to_list(), drivers.select("log_omega", "log_phi").to_numpy())
+    return figure
+
+
+def qq_figure(genes: pl.DataFrame, tested: int | None = None) -> Figure:
+    """The combined evidence against chance.
+
+    `tested` counts the genes that could have been mutated, of which the table has only some.
+    """
+    rows = genes.drop_nulls("evidence_combined").sort(
+        "evidence_combined", descending=True, maintain_order=True
+    )
+    expected = -np.log10((np.arange(len(rows)) + 0.5) / (tested or len(rows)))
+    figure = new_figure(*_SIZE)
+    minus_log = "\N{MINUS SIGN}log₁₀ p"
+    axes = plain_axes(figure, f"Expected by chance, {minus_log}", f"Observed, {minus_log}")
+    reach = expected.max(initial=1) + 0.2
+    axes.plot([0, reach], [0, reach], color=GREY, linewidth=0.8, linestyle="--")
+    observed = rows["evidence_combined"].clip(upper_bound=QQ_CEILING)
+    _points(axes, rows.select("call", x=expected, y=observed))
+    if (observed == QQ_CEILING).any():
+        ticks = range(0, QQ_CEILING + 1, 2)
+        axes.set_yticks(ticks, [*map(str, ticks[:-1]), f"≥{QQ_CEILING}"])
+    axes.set_xlim(0, reach)
+    axes.set_ylim(bottom=0)
+    legend_above(figure)
+    return figure
+
+
+def _points(axes: Axes, genes: pl.DataFrame) -> None:
+    for role, marker in _MARKERS.items():
+        if len(rows := genes.filter(call=role)):
+            axes.plot(
+                rows["x"],
+                rows["y"],
+                marker,
+                color=ROLE_COLOURS[role],
+                markersize=5.5,
+                markeredgecolor="white",
+                markeredgewidth=0.4,
+                zorder=2.8,
+                label=ROLE_NAMES[role].capitalize(),
+            )
+    # Thousands of genes coincide, and would only slow a PDF down.
+    others = genes.filter(~pl.col("call").is_in([OG, TSG])).select(pl.col("x", "y").round(2))
+    x, y = others.unique(maintain_order=True)
+    axes.plot(x, y, "o", color=LIGHT_GREY, markersize=2.5, markeredgewidth=0, label="Other genes")

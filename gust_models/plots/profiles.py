@@ -1,0 +1,159 @@
+"""What is drawn along a protein, for all genes at once. The figures and the page both draw this."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from gust_models.conservation.rates import residue_rates
+from gust_models.files.tables import Table
+from gust_models.plots.style import BLUE, GREEN, PURPLE, VERMILION
+from gust_models.vocabulary import FRAMESHIFT, MISSENSE, NONSENSE, SPLICE, SYNONYMOUS
+
+
+class Mark(NamedTuple):
+    """A type of mutation has a shape too, so that colour is never the only cue."""
+
+    name: str
+    colour: str
+    marker: str
+
+
+MARKS = (
+    Mark("missense", BLUE, "o"),
+    Mark("truncating", VERMILION, "v"),
+    Mark("in-frame", PURPLE, "D"),
+    Mark("silent", GREEN, "s"),
+)
+_INFRAME, SILENT = 2, 3
+# A mutation's place in MARKS. A lost start or stop codon changes the length and keeps the frame.
+MARK = pl.col("consequence").replace_strict(
+    {MISSENSE: 0, NONSENSE: 1, FRAMESHIFT: 1, SPLICE: 1, SYNONYMOUS: SILENT}, default=_INFRAME
+)
+
+# Curves have this many points, and the density's kernel is this share of the protein wide.
+_POINTS, _BANDWIDTH = 150, 0.02
+_MIN_FOR_DENSITY = 5
+_MAX_LABELS, _LABEL_CHARACTERS, _LABEL_SPACING = 3, 7, 0.15
+_TICK_STEPS = np.outer(10 ** np.arange(10), [1, 2, 5]).ravel()
+_MAX_TICKS = 5
+
+
+def protein_profiles(genes: pl.DataFrame, mutations: pl.DataFrame) -> pl.DataFrame:
+    """A row for each of `genes`, in order.
+
+    `stems` lists [residue, mark, count], lowest first; `totals` has the mutations of each mark,
+    and `unplaced` counts those without a residue. `density` runs along the protein, in percent
+    of its peak. `labels` names the hotspots. `step` is the distance between ticks.
+    """
+    rows = mutations.select("gene_id", "residue", "protein_change", mark=MARK).join(
+        genes.select("gene_id", "protein_length"), on="gene_id"
+    )
+    is_placed = (pl.col("residue") > 0).fill_null(False)
+    length = pl.max_horizontal("protein_length", pl.col("residue").max().over("gene_id"), 1)
+    rows = rows.with_columns(length=length)
+    totals = rows.group_by("gene_id").agg(
+        pl.col("length").first(),
+        *((pl.col("mark") == mark).sum().alias(str(mark)) for mark in range(len(MARKS))),
+        unplaced=(~is_placed).sum(),
+    )
+    placed = rows.filter(is_placed)
+    altering = placed.filter(pl.col("mark") != SILENT)
+    profiles = genes.select("gene_id", "protein_length", "summit_start", "summit_end")
+    for part in (totals, _stems(placed), _densities(altering), _labels(altering)):
+        profiles = profiles.join(part, on="gene_id", how="left", maintain_order="left")
+    lengths = profiles.select(pl.coalesce("length", "protein_length", 1)).to_series()
+    return profiles.select(
+        "gene_id",
+        "summit_start",
+        "summit_end",
+        pl.col("stems", "density", "labels").fill_null([]),
+        pl.col("unplaced").fill_null(0),
+        totals=pl.concat_list(pl.col(str(mark)).fill_null(0) for mark in range(len(MARKS))),
+        length=lengths,
+        step=_TICK_STEPS[np.searchsorted(_TICK_STEPS[:-1], lengths.to_numpy() / _MAX_TICKS)],
+    )
+
+
+def _stems(placed: pl.DataFrame) -> pl.DataFrame:
+    counts = placed.group_by("gene_id", "residue", "mark").len("count")
+    return (
+        counts.sort("count", -pl.col("mark"), "residue")
+        .select("gene_id", stems=pl.concat_list("residue", "mark", "count"))
+        .group_by("gene_id")
+        .agg("stems")
+    )
+
+
+def _densities(altering: pl.DataFrame) -> pl.DataFrame:
+    rows = altering.filter(pl.len().over("gene_id") >= _MIN_FOR_DENSITY)
+    ids = rows["gene_id"].unique().sort()
+    points = (rows["residue"] / rows["length"] * (_POINTS - 1)).round().cast(int).to_numpy()
+    counts = np.zeros((len(ids), _POINTS))
+    np.add.at(counts, (ids.search_sorted(rows["gene_id"]).to_numpy(), points), 1)
+    along = np.linspace(0, 1, _POINTS)
+    kernel = np.exp(-0.5 * ((along[:, None] - along) / _BANDWIDTH) ** 2)
+    curves = counts @ kernel
+    percent = np.rint(100 * curves / curves.max(axis=1, keepdims=True)).astype(np.int16)
+    return pl.DataFrame([ids, pl.Series("density", percent).cast(pl.List(pl.Int16))])
+
+
+def _labels(altering: pl.DataFrame) -> pl.DataFrame:
+    """The most mutated residues, as `H1047R` or, with several changes, `H1047`."""
+    change, count = pl.col("change"), pl.col("count")
+    is_one_change = (pl.col("changes") == 1) & (change.str.len_chars() <= _LABEL_CHARACTERS)
+    sites = (
+        altering.filter(pl.len().over("gene_id", "residue") > 1)
+        .group_by("gene_id", "residue", "length")
+        .agg(
+            change=pl.col("protein_change").min(),
+            changes=pl.col("protein_change").n_unique(),
+            count=pl.len().cast(int),
+        )
+        .filter(3 * count >= count.max().over("gene_id"))
+        .with_columns(change.str.strip_prefix("p."))
+        .with_columns(
+            text=pl.coalesce(
+                pl.when(is_one_change).then(change),
+                change.str.extract(r"^([A-Z*])\d").fill_null("") + pl.col("residue").cast(str),
+            )
+        )
+        .sort(-count, "residue")
+    )
+    chosen: dict[str, list[dict]] = {}
+    for gene, residue, length, text in sites.select("gene_id", "residue", "length", "text").rows():
+        labels = chosen.setdefault(gene, [])
+        is_clear = all(abs(residue - it["residue"]) >= _LABEL_SPACING * length for it in labels)
+        if is_clear and len(labels) < _MAX_LABELS:
+            labels.append({"residue": residue, "text": text})
+    label = pl.Struct({"residue": pl.Int64, "text": pl.String})
+    return pl.DataFrame(
+        {"gene_id": list(chosen), "labels": list(chosen.values())},
+        {"gene_id": pl.String, "labels": pl.List(label)},
+    )
+
+
+def rate_curves(mutations: pl.DataFrame, rates: Table | None) -> dict[str, list[float]]:
+    """The mean evolutionary rate along each mutated gene's protein, if `rates` has that protein."""
+    if rates is None:
+        return {}
+    known = mutations.filter(residue_rates(mutations, rates).is_not_null())
+    names = ("transcript", "gene_id", "gene")
+    isoforms = known.select(*names, "protein_length").unique().sort(pl.all())
+    proteins = rates.rows.with_columns(protein_length=pl.col("protein").str.len_bytes().cast(int))
+    matches = pl.concat(
+        isoforms.join(proteins, on=[name, "protein_length"], maintain_order="left_right").select(
+            "gene_id", "rates"
+        )
+        for name in names
+    ).unique("gene_id", keep="first")
+    return {gene_id: _binned(text) for gene_id, text in matches.rows()}
+
+
+def _binned(text: str) -> list[float]:
+    """A stretch without any rate is -1."""
+    rates = np.array([float(cell or "nan") for cell in text.split(",")])
+    stretches = np.arange(len(rates)) * min(_POINTS, len(rates)) // len(rates)
+    counts = np.bincount(stretches, np.isfinite(rates))
+    means = np.bincount(stretches, np.nan_to_num(rates)) / np.maximum(counts, 1)
+    return np.where(counts > 0, means.round(1), -1).tolist()

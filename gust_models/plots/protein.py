@@ -1,0 +1,151 @@
+"""A gene's mutations along its protein.
+
+A report draws dozens of these, so they are laid out by hand: axes would take four times as long.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
+from numpy.typing import ArrayLike
+
+from gust_models.files.tables import Table
+from gust_models.plots.profiles import MARKS, Mark, protein_profiles, rate_curves
+from gust_models.plots.style import (
+    GREY,
+    INK,
+    LIGHT_GREY,
+    PALE,
+    ROLE_NAMES,
+    SMALL_TEXT,
+    short_label,
+)
+
+SUMMIT_COLOUR = "#FBE3A6"
+# Inches from the lower left corner.
+_WIDTH, _HEIGHT, _RATES_HEIGHT = 4.6, 2.15, 0.42
+_LEFT, _RIGHT, _BASE, _TOP = 0.55, 4.3, 0.42, 1.42
+_TICK = 0.035
+
+
+def protein_figures(
+    genes: pl.DataFrame, mutations: pl.DataFrame, conservation: Table | None = None
+) -> list[Figure]:
+    """A figure for each row of `genes`, which are rows of a gene table."""
+    mutations = mutations.join(genes, on="gene_id", how="semi")
+    curves = rate_curves(mutations, conservation)
+    profiles = protein_profiles(genes, mutations).hstack(genes.select("gene", "call", "tumours"))
+    return [_Protein(row, curves.get(row["gene_id"], [])).figure for row in profiles.to_dicts()]
+
+
+class _Protein:
+    def __init__(self, profile: Mapping[str, Any], rates: Sequence[float]) -> None:
+        self.profile = profile
+        self.stems = np.array(profile["stems"], int).reshape(-1, 3)
+        self.peak = self.stems[:, 2].max(initial=2)
+        height = _HEIGHT + (_RATES_HEIGHT if rates else 0)
+        self.figure = Figure(figsize=(_WIDTH, height), layout="none")
+        self._heading(height)
+        self._summit_and_density()
+        self._axes()
+        self._stems()
+        if rates:
+            self._rates(np.array(rates))
+
+    def _heading(self, height: float) -> None:
+        gene, y = self.profile, height - 0.16
+        name = short_label(gene["gene"])
+        self._text(0.08, y, name, size=10 if len(name) < 13 else 8, weight="bold", style="italic")
+        tumours = f"{gene['tumours']:,} tumour{'' if gene['tumours'] == 1 else 's'}"
+        self._text(_WIDTH - 0.08, y, f"{ROLE_NAMES[gene['call']]}, {tumours}", ha="right")
+        x = 0.12
+        for mark, total in zip(MARKS, gene["totals"], strict=True):
+            if total:
+                key = f"{total:,} {mark.name}"
+                self._marks([x], [y - 0.21], mark)
+                self._text(x + 0.07, y - 0.21, key)
+                x += 0.24 + 0.062 * len(key)
+
+    def _summit_and_density(self) -> None:
+        if self.profile["summit_start"]:
+            start, end = self._x([self.profile["summit_start"], self.profile["summit_end"]])
+            self._area([start - 0.025, end + 0.025], [_TOP + 0.05] * 2, _BASE, SUMMIT_COLOUR)
+        if density := self.profile["density"]:
+            x = np.linspace(_LEFT, _RIGHT, len(density))
+            self._line(x, _BASE + (_TOP - _BASE) * np.array(density) / 100, LIGHT_GREY, 1)
+
+    def _axes(self) -> None:
+        length, step, unplaced = (self.profile[key] for key in ("length", "step", "unplaced"))
+        self._area([_LEFT, _RIGHT], [_BASE] * 2, _BASE - 0.06, LIGHT_GREY)
+        ticks = [1, *(at for at in range(step, length, step) if 1 < at < 0.87 * length), length]
+        self._uprights(self._x(ticks), _BASE - 0.06 - _TICK, _BASE - 0.06, GREY)
+        for x, tick in zip(self._x(ticks), ticks, strict=True):
+            self._text(x, _BASE - 0.18, str(tick), ha="center")
+        lacking = f" ({unplaced:,} without one not drawn)" if unplaced else ""
+        self._text((_LEFT + _RIGHT) / 2, 0.09, f"Residue{lacking}", ha="center")
+        self._scale(_BASE, _TOP, str(self.peak), "Mutations")
+
+    def _stems(self) -> None:
+        residues, marks, counts = self.stems.T
+        x, y = self._x(residues), _BASE + (_TOP - _BASE) * counts / self.peak
+        for label in self.profile["labels"]:
+            at = self._x([label["residue"]])
+            self._uprights(at, _BASE, _TOP + 0.1, PALE)
+            self._text(at[0], _TOP + 0.17, short_label(label["text"]), ha="center")
+        self._uprights(x, _BASE, y, GREY)
+        for index, mark in reversed(list(enumerate(MARKS))):
+            if (chosen := marks == index).any():
+                self._marks(x[chosen], y[chosen], mark)
+
+    def _rates(self, rates: np.ndarray) -> None:
+        base, rise, peak = _TOP + 0.33, 0.26, max(np.ceil(rates.max()), 1)
+        x = np.linspace(_LEFT, _RIGHT, len(rates) + 1).repeat(2)[1:-1]
+        self._area(x, base + rise * rates.clip(0).repeat(2) / peak, base, GREY)
+        self._line(x, np.where(rates < 0, np.nan, base).repeat(2), GREY, 0.5)
+        self._scale(base, base + rise, f"{peak:.0f}", "Rate")
+
+    def _scale(self, low: float, high: float, peak: str, name: str) -> None:
+        x = _LEFT - 0.07
+        self._line([x - _TICK, x, x, x - _TICK], [low, low, high, high], GREY, 0.6)
+        self._text(x - 0.06, low, "0", ha="right")
+        self._text(x - 0.06, high, peak, ha="right")
+        self._text(0.12, (low + high) / 2, name, ha="center", rotation=90)
+
+    def _x(self, residues: ArrayLike) -> np.ndarray:
+        return _LEFT + (_RIGHT - _LEFT) * np.asarray(residues) / self.profile["length"]
+
+    def _text(self, x: float, y: float, text: str, size: int = SMALL_TEXT, **style: Any) -> None:
+        inches = self.figure.dpi_scale_trans
+        self.figure.text(
+            x,
+            y,
+            text,
+            size=size,
+            color=INK,
+            va="center",
+            parse_math=False,
+            transform=inches,
+            **style,
+        )
+
+    def _line(self, x: ArrayLike, y: ArrayLike, colour: str, width: float, **style: Any) -> None:
+        inches = self.figure.dpi_scale_trans
+        self.figure.add_artist(Line2D(x, y, color=colour, lw=width, transform=inches, **style))
+
+    def _uprights(self, x: np.ndarray, low: float, high: ArrayLike, colour: str) -> None:
+        ends = np.column_stack(np.broadcast_arrays(x, low, high, np.nan)[1:])
+        self._line(x.repeat(3), ends.ravel(), colour, 0.5)
+
+    def _marks(self, x: ArrayLike, y: ArrayLike, mark: Mark) -> None:
+        size = 4.6 if mark.marker in "ov" else 3.7
+        self._line(x, y, mark.colour, 0, ls="", marker=mark.marker, ms=size, mec="white", mew=0.3)
+
+    def _area(self, x: ArrayLike, y: ArrayLike, base: float, colour: str) -> None:
+        top = np.column_stack([x, y])
+        corners = [(top[0, 0], base), *top, (top[-1, 0], base)]
+        inches = self.figure.dpi_scale_trans
+        self.figure.add_artist(Polygon(corners, facecolor=colour, lw=0, transform=inches))

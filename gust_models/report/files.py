@@ -1,0 +1,47 @@
+"""The report step on files. `gust run` and `gust report` both end in `write_report`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from gust_models.calling.extras import Extras
+from gust_models.conservation.rates import read_rates
+from gust_models.files.outputs import staged_folder
+from gust_models.report.figures import write_figures
+from gust_models.report.findings import Findings, read_findings
+from gust_models.report.page import render_page
+
+PAGE_FILE = "report.html"
+
+
+@dataclass(frozen=True)
+class Report:
+    page: Path
+    figures: list[Path]
+
+
+def write_report(findings: Findings, folder: Path, genes: Sequence[str] = ()) -> list[Path]:
+    """Write the page and figures into a new folder or stage, and return the PNG files."""
+    asked = findings.named(genes)
+    pictures = write_figures(findings, asked, folder)
+    (folder / PAGE_FILE).write_text(render_page(findings, pictures, asked), encoding="utf-8")
+    return [*pictures.cohort.values(), *pictures.proteins.values()]
+
+
+def report_files(
+    results: Path,
+    out: Path,
+    genes: Sequence[str] = (),
+    conservation: Path | None = None,
+    ranking: Path | None = None,
+) -> Report:
+    """What `gust report` does. `genes` are drawn as well as the drivers."""
+    findings = read_findings(results)
+    findings = replace(
+        findings,
+        genes=Extras.read(ranking=ranking).added_to(findings.genes),
+        conservation=read_rates(conservation) if conservation else None,
+    )
+    with staged_folder(out, "report", filter(None, [conservation, ranking])) as stage:
+        figures = write_report(findings, stage, genes)
+    return Report(out / PAGE_FILE, [out / path.relative_to(stage) for path in figures])

@@ -1,0 +1,134 @@
+"""report.html: everything in one file, and readable without its script."""
+
+import base64
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from isal import igzip
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from gust_models import __version__
+from gust_models.calling.rule_20_20 import compare_20_20
+from gust_models.cohort.checks import WARNING
+from gust_models.methods import PAPER
+from gust_models.plots.genes import NAMED_DRIVERS, QQ_CEILING
+from gust_models.plots.profiles import MARKS, protein_profiles, rate_curves
+from gust_models.plots.protein import SUMMIT_COLOUR
+from gust_models.plots.style import ROLE_NAMES
+from gust_models.report.figures import ONCOPLOT_DRIVERS, Pictures
+from gust_models.report.findings import Findings
+from gust_models.report.gene_table import gene_cells, shown_columns
+from gust_models.vocabulary import OG, TSG
+
+_PAGE_ROWS = 25
+_SUGGESTIVE_SHOWN = 10
+
+
+def render_page(findings: Findings, pictures: Pictures, asked: pl.DataFrame) -> str:
+    genes, facts, summary = findings.genes.rows, findings.genes.facts, findings.summary
+    cells = gene_cells(genes).with_row_index("row")
+    columns = shown_columns(cells)
+
+    def rows_of(chosen: pl.DataFrame) -> list[dict[str, Any]]:
+        return cells.filter(pl.col("gene_id").is_in(chosen["gene_id"].implode())).to_dicts()
+
+    drivers, suggestive = findings.drivers, findings.suggestive
+    rule, agreement = compare_20_20(findings.genes, findings.mutations)
+    differing = rule.rows.filter(~pl.col("agrees"), pl.col("call").is_in([OG, TSG]))
+    drawn = {row["gene_id"]: row for row in rows_of(pl.concat([asked, drivers]))}
+    model = summary.get("model", {})
+    return _template().render(
+        version=__version__,
+        facts=facts,
+        summary=summary,
+        options=summary.get("options", {}),
+        # The calls may have been made again since, by another model.
+        model=model if model.get("id") == facts.get("model_id") else {},
+        cohort=_cohort_name(findings),
+        is_paper=facts["method"] == PAPER,
+        warnings=[check for check in summary.get("checks", []) if check["level"] == WARNING],
+        columns=columns,
+        drivers=rows_of(drivers),
+        suggestive=rows_of(suggestive.head(_SUGGESTIVE_SHOWN)),
+        suggestive_count=len(suggestive),
+        first_genes=cells.head(_PAGE_ROWS).to_dicts(),
+        gene_count=len(genes),
+        genes_tested=findings.genes_tested,
+        mutation_count=len(findings.mutations.rows),
+        pictures=pictures.cohort,
+        proteins=[(drawn[gene_id], path) for gene_id, path in pictures.proteins.items()],
+        asked_count=len(asked),
+        has_conservation=findings.conservation is not None,
+        used_conservation=bool(genes["e_gene"].count()),
+        agreement=agreement.rows.to_dicts(),
+        differing=differing.to_dicts(),
+        role_names=ROLE_NAMES,
+        limits={"named": NAMED_DRIVERS, "qq": QQ_CEILING, "oncoplot": ONCOPLOT_DRIVERS},
+        data=_packed(
+            _script_data(findings, cells, pl.concat([asked, drivers, suggestive])),
+            columns=[asdict(column) for column in columns],
+            marks=[mark._asdict() for mark in MARKS],
+            roleNames=ROLE_NAMES,
+            summitColour=SUMMIT_COLOUR,
+            pageRows=_PAGE_ROWS,
+        ),
+    )
+
+
+def _template() -> Any:
+    environment = Environment(
+        loader=PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "number": "{:,}".format,
+        "percent": "{:.1%}".format,
+        "counted": lambda count, noun: f"{count:,} {noun}{'' if count == 1 else 's'}",
+        "png": lambda path: f"data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}",
+    }
+    return environment.get_template("page.html.jinja")
+
+
+def _cohort_name(findings: Findings) -> str:
+    """From the files' names alone: a page is passed on, and their folders are nobody's business."""
+    inputs = [Path(path).name for path in findings.summary.get("options", {}).get("inputs", [])]
+    files = inputs if len(inputs) < 3 else [f"{len(inputs):,} files"]
+    return ", ".join(filter(None, [*files, findings.summary.get("group")]))
+
+
+def _script_data(findings: Findings, cells: pl.DataFrame, featured: pl.DataFrame) -> dict[str, str]:
+    """As JSON: the genes column by column, the tumours' names, and the featured genes' rates."""
+    genes, mutations = findings.genes.rows, findings.mutations.rows
+    samples = mutations["sample"].unique().sort()
+    calls = (
+        mutations.with_columns(
+            sample=samples.search_sorted(mutations["sample"]),
+            change=pl.coalesce("protein_change", pl.format("{}:{}", "chrom", "pos")),
+        )
+        .sort("residue", "change", "consequence", "sample", nulls_last=True)
+        .group_by("gene_id")
+        .agg(changes="change", consequences="consequence", carriers="sample")
+    )
+    table = cells.drop("row").hstack(protein_profiles(genes, mutations).drop("gene_id"))
+    table = table.join(calls, on="gene_id", how="left", maintain_order="left").hstack(
+        genes.select("^log_(omega|phi)_(low|high)$", "p_og", "p_tsg", "p_pg")
+    )
+    rates = rate_curves(mutations.join(featured, on="gene_id", how="semi"), findings.conservation)
+    return {
+        "genes": table.select(pl.all().implode()).write_ndjson(),
+        "samples": json.dumps(samples.to_list()),
+        "rates": json.dumps(rates, sort_keys=True),
+    }
+
+
+def _packed(parts: dict[str, str], **settings: Any) -> str:
+    """Gzip in base 64: a sixth of the size, and no name in it can end the script's element."""
+    parts = parts | {key: json.dumps(value) for key, value in settings.items()}
+    text = "{" + ",".join(f'"{key}":{part}' for key, part in parts.items()) + "}"
+    return base64.b64encode(igzip.compress(text.encode(), 2, mtime=0)).decode()
