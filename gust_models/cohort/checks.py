@@ -17,11 +17,12 @@ OK, NOTE, WARNING = "ok", "note", "warning"
 # The silent share of substitutions: a low one for real tumours, and what filtering leaves.
 _SILENT_IF_KEPT, _SILENT_IF_FILTERED = 0.2, 0.01
 _DECISIVE_ODDS = 1000
+_ONLY_RECURRENT = 0.7
 _USUAL_DNDS = (0.8, 1.4)
 _MIN_FOR_DNDS = 200
 # Against an exome's expectation, a panel has few genes hit, and many that are hit twice.
-_PANEL_REACH, _PANEL_REPEATS = 0.5, 4
-_MAX_DRIVERS = 15
+_PANEL_REACH, _EXOME_REACH, _PANEL_REPEATS = 0.5, 0.8, 4
+_MAX_DRIVERS = 10
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Check:
 def check_cohort(
     annotated: Annotated, screened: Screened, sites: pl.DataFrame, method: str
 ) -> list[Check]:
-    """Raises GustError for a cohort without its silent calls, and for an undeclared panel."""
+    """Raises GustError for calls that were filtered by effect or recurrence, or are a panel's."""
     distinct = screened.unscreened.unique("variant").filter(
         pl.col("consequence").is_in([SYNONYMOUS, MISSENSE, NONSENSE])
     )
@@ -71,6 +72,11 @@ def _sharing(screened: Screened, method: str) -> Check:
     share = _ratio(int(silent.is_duplicated().sum()), len(silent))
     seen = f"{share or 0:.0%} of silent mutations are shared between individuals"
     tumours = screened.tumours
+    if len(silent) >= 10 and (share or 0) > _ONLY_RECURRENT and tumours["private"].median() == 0:
+        raise GustError(
+            f"the input seems to hold only recurrent mutations: {seen}, and most tumours have "
+            "none of their own. Every gene would look like a hotspot; give the unfiltered calls"
+        )
     if not (contaminated := tumours["contaminated"].sum()):
         return Check("sharing", OK, share, f"{seen}: no sign of inherited variants or artefacts.")
     removed = (screened.set_aside["reason"] == SHARED).sum()
@@ -150,6 +156,7 @@ def _panel(annotated: Annotated, screened: Screened, method: str) -> Check:
     reach = _ratio(len(hits), genes_due)
     is_confined = len(hits) + _MAX_DRIVERS < _PANEL_REACH * genes_due
     is_repetitive = (hits > 1).sum() > _PANEL_REPEATS * repeats_due + _MAX_DRIVERS
+    is_repetitive &= len(hits) < _EXOME_REACH * genes_due
     # Artefacts return to the same few genes too, but leave most hits in genes of their own.
     if screened.tumours["contaminated"].any():
         is_repetitive &= (hits == 1).sum() < hits.sum() / 4

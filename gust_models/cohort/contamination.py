@@ -16,16 +16,18 @@ _SURPRISE = 6.0
 _MAX_HOTSPOTS = 5
 _LIKENESS_MARGIN = 0.15
 _MAX_MARKERS = 2000
-_READ_LENGTH = 100
+_READ_LENGTH, _REPEAT_LENGTH = 100, 20
+_MAX_INDEL_HOTSPOTS = 30
 _CHANGES_AT_A_HOTSPOT = 3
 
 _is_silent = pl.col("consequence") == SYNONYMOUS
+_is_indel = pl.col("class").is_in([INSERTION, DELETION])
 _is_shared = pl.col("variant").is_duplicated()
 
 
 def contaminated_individuals(mutations: pl.DataFrame, silent_sites: float) -> pl.Series:
     """Those that share more silent variants, or far more of any kind, than chance explains."""
-    substitutions = mutations.filter(~pl.col("class").is_in([INSERTION, DELETION]))
+    substitutions = mutations.filter(~_is_indel)
     density = substitutions.filter(_is_silent)["variant"].n_unique() / silent_sites
     chance = min(0.5, _CLEAN_SHARING + density / _MUTABLE_SITES)
     shared = pl.col("shared")
@@ -66,6 +68,7 @@ def is_inherited_or_artefact(mutations: pl.DataFrame, contaminated: pl.Series) -
     gaps = [(pl.col("pos") - near).abs() for near in (place.forward_fill(), place.backward_fill())]
     is_beside = (pl.min_horizontal(gaps).over("chrom") <= _READ_LENGTH).fill_null(False)
     is_doubtful = is_inherited | (in_contaminated & (is_suspect | (is_beside & ~_is_shared)))
+    is_doubtful |= in_contaminated & _in_slippery_stretches(rows)
     marked = rows.select(is_doubtful & ~pl.col("variant").is_in(_at_true_hotspots(rows).implode()))
     return pl.lit(marked.to_series())
 
@@ -122,6 +125,18 @@ def _carrier_matrix(variants: pl.DataFrame, individuals: int) -> np.ndarray:
     rows = np.repeat(np.arange(len(variants)), variants["carriers"])
     matrix[rows, variants["individual"].explode().to_numpy()] = 1
     return matrix
+
+
+def _in_slippery_stretches(rows: pl.DataFrame) -> pl.Expr:
+    """Marks indels beside one another, if that is too common in the cohort to be selection.
+
+    Repeats slip in ever different ways, and no silent mutation can show it.
+    """
+    indels = rows.filter(_is_indel, "contaminated")
+    is_beside = pl.col("pos").diff().over("chrom") <= _REPEAT_LENGTH
+    beside = indels.filter(is_beside | is_beside.shift(-1))
+    is_common = beside["gene_id"].n_unique() > _MAX_INDEL_HOTSPOTS
+    return pl.col("variant").is_in(beside["variant"].implode()) & is_common
 
 
 def _at_true_hotspots(rows: pl.DataFrame) -> pl.Series:

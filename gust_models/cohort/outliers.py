@@ -11,6 +11,8 @@ _HYPERMUTATION_FOLD = 6
 
 def published_outliers(counts: np.ndarray) -> np.ndarray:
     """Whether each log count lies over 1.5 interquartile ranges outside the quartiles."""
+    if not counts.any():
+        return counts > 0
     logs = np.log2(np.maximum(counts, 0.5))
     first, third = np.quantile(logs[counts > 0], [0.25, 0.75])
     reach = 1.5 * (third - first)
@@ -19,5 +21,5 @@ def published_outliers(counts: np.ndarray) -> np.ndarray:
 
 def hypermutators(counts: np.ndarray) -> np.ndarray:
     """Far above both the cohort and any ordinary exome. Quiet tumours are the most telling."""
-    typical = np.median(counts[counts > 0])
+    typical = np.median(counts[counts > 0]) if counts.any() else 0
     return counts > max(_HYPERMUTATION_FLOOR, _HYPERMUTATION_FOLD * typical)

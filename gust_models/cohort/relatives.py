@@ -2,13 +2,16 @@
 
 import polars as pl
 
+from gust_models.vocabulary import SYNONYMOUS
+
 VARIANT = ("chrom", "pos", "ref", "alt")
 SAME_INDIVIDUAL = "already counted in another tumour of the same individual"
 
 # A larger group is a strain or a batch, which the test for contamination deals with.
 _MAX_TUMOURS = 6
 _MIN_GENES = 3
-_MIN_SHARE = 0.25
+_MIN_SHARE, _MIN_INHERITED_SHARE = 0.25, 0.6
+_INHERITED_SILENT, _ENOUGH_TO_TELL = 0.4, 30
 
 
 def individuals(mutations: pl.DataFrame, samples: pl.DataFrame) -> pl.DataFrame:
@@ -35,15 +38,26 @@ def _groups_with_a_trunk(mutations: pl.DataFrame) -> list[list[str]]:
     counted rather than variants, since one misplaced read makes many variants in one gene.
     """
     rare = mutations.filter(pl.len().over("variant") <= _MAX_TUMOURS)
-    genes = rare.group_by("sample").agg(genes=pl.col("gene_id").n_unique())
+    rare = rare.with_columns(shared=pl.col("variant").is_duplicated())
+    genes = rare.group_by("sample").agg(
+        genes=pl.col("gene_id").n_unique(), own=(~pl.col("shared")).sum()
+    )
     shared = (
-        rare.filter(pl.col("variant").is_duplicated())
+        rare.filter("shared")
         .join(genes, on="sample")
         .group_by("variant")
-        .agg(pl.col("sample").sort(), pl.col("gene_id").first(), pl.col("genes").min())
+        .agg(pl.col("sample").sort(), pl.col("gene_id", "consequence", "genes", "own").min())
         .group_by("sample")
-        .agg(trunk=pl.col("gene_id").n_unique(), genes=pl.col("genes").first())
+        .agg(
+            pl.col("genes", "own").first(),
+            trunk=pl.col("gene_id").n_unique(),
+            silent=(pl.col("consequence") == SYNONYMOUS).mean(),
+        )
     )
     trunk, fewest = pl.col("trunk"), pl.col("genes")
-    is_large = (trunk >= _MIN_GENES) & (trunk >= _MIN_SHARE * fewest)
-    return shared.filter(is_large | ((trunk == fewest) & (trunk > 1)))["sample"].to_list()
+    # Littermates share rare variants too, but as many of those are silent as of any inherited.
+    is_inherited = (pl.col("silent") >= _INHERITED_SILENT) & (trunk >= _ENOUGH_TO_TELL)
+    share = pl.when(is_inherited).then(_MIN_INHERITED_SHARE).otherwise(_MIN_SHARE)
+    is_large = (trunk >= _MIN_GENES) & (trunk >= share * fewest)
+    has_nothing_else = (pl.col("own") <= 0.1 * trunk) & (trunk > 1) & (trunk >= 0.15 * fewest)
+    return shared.filter(is_large | has_nothing_else)["sample"].to_list()

@@ -43,30 +43,55 @@ class Screened:
 def screen(annotated: Annotated, method: str) -> Screened:
     sieve = Sieve()
     rows = _numbered(annotated.mutations.rename({"change": "class"}))
-    tumours = _tumours(annotated.samples, rows, method)
-    if method == PAPER:
-        tumours = tumours.with_columns(pl.col("individual").fill_null(pl.col("sample")))
-    else:
-        rows = sieve.remove(rows, is_doubted(rows), FLAGGED)
-        tumours = individuals(rows, tumours)
-    rows = rows.join(
-        tumours.select("sample", "individual", "dropped"), on="sample", maintain_order="left"
+    tumours = _with_count(
+        annotated.samples.select("sample", "individual", "calls"),
+        rows.filter(pl.col("consequence").is_in(KINDS)),
+        "coding_mutations",
     )
-    rows = sieve.remove_with_reasons(rows, pl.col("dropped"))
-    if method != PAPER:
-        rows = sieve.remove(rows, is_repeat(), SAME_INDIVIDUAL)
-    unscreened = rows
+    choose_tumours = _as_published if method == PAPER else _one_copy_of_each
+    tumours, unscreened = choose_tumours(tumours, rows, sieve)
     silent_sites = annotated.sites.totals()[:, SITE_CONSEQUENCES.index(SYNONYMOUS)].sum()
-    contaminated = contaminated_individuals(rows, silent_sites)
+    contaminated = contaminated_individuals(unscreened, silent_sites)
     if method == PAPER:
-        rows = sieve.remove(rows, ~_has_published_class(), UNCOUNTED)
+        rows = sieve.remove(unscreened, ~_has_published_class(), UNCOUNTED)
     else:
-        rows = sieve.remove(rows, is_inherited_or_artefact(rows, contaminated), SHARED)
+        rows = sieve.remove(unscreened, is_inherited_or_artefact(unscreened, contaminated), SHARED)
         rows = sieve.remove_with_reasons(rows, pl.lit(dependent_calls(rows)))
     tumours = _with_count(tumours, rows, "used").with_columns(
         contaminated=pl.col("individual").is_in(contaminated.implode())
     )
     return Screened(rows, unscreened, tumours, sieve.rows())
+
+
+def _as_published(
+    tumours: pl.DataFrame, rows: pl.DataFrame, sieve: Sieve
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The tumours, and the calls of those that are no outliers."""
+    is_outlier = pl.Series(published_outliers(tumours["coding_mutations"].to_numpy()))
+    tumours = tumours.with_columns(
+        pl.col("individual").fill_null(pl.col("sample")),
+        dropped=pl.when(is_outlier).then(pl.lit(OUTLIER)),
+    )
+    rows = _with_own(rows, tumours, "individual")
+    tumours = _with_private_count(tumours, rows)
+    return tumours, sieve.remove_with_reasons(
+        _with_own(rows, tumours, "dropped"), pl.col("dropped")
+    )
+
+
+def _one_copy_of_each(
+    tumours: pl.DataFrame, rows: pl.DataFrame, sieve: Sieve
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The tumours, and each individual's variants once, without those of hypermutators."""
+    rows = sieve.remove(rows, is_doubted(rows), FLAGGED)
+    tumours = individuals(rows, tumours)
+    rows = _with_own(rows, tumours, "individual")
+    # Strain variants make no hypermutator.
+    tumours = _with_private_count(tumours, rows)
+    is_hypermutated = pl.Series(hypermutators(tumours["private"].to_numpy()))
+    tumours = tumours.with_columns(dropped=pl.when(is_hypermutated).then(pl.lit(HYPERMUTATED)))
+    rows = sieve.remove_with_reasons(_with_own(rows, tumours, "dropped"), pl.col("dropped"))
+    return tumours, sieve.remove(rows, is_repeat(), SAME_INDIVIDUAL)
 
 
 def _has_published_class() -> pl.Expr:
@@ -83,18 +108,18 @@ def _numbered(rows: pl.DataFrame) -> pl.DataFrame:
     return ordered.with_columns(variant=is_new.cum_sum())
 
 
-def _tumours(samples: pl.DataFrame, rows: pl.DataFrame, method: str) -> pl.DataFrame:
-    tumours = _with_count(
-        samples.select("sample", "individual", "calls"),
-        rows.filter(pl.col("consequence").is_in(KINDS)),
-        "coding_mutations",
+def _with_own(rows: pl.DataFrame, tumours: pl.DataFrame, column: str) -> pl.DataFrame:
+    return rows.with_columns(
+        pl.col("sample").replace_strict(tumours["sample"], tumours[column]).alias(column)
     )
-    rule, reason = (
-        (published_outliers, OUTLIER) if method == PAPER else (hypermutators, HYPERMUTATED)
+
+
+def _with_private_count(tumours: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    is_mixed = (pl.col("variant").diff() == 0) & (
+        pl.col("individual") != pl.col("individual").shift()
     )
-    counts = tumours["coding_mutations"].to_numpy()
-    is_dropped = pl.Series(rule(counts) if counts.any() else counts > 0)
-    return tumours.with_columns(dropped=pl.when(is_dropped).then(pl.lit(reason)))
+    shared = rows.filter(is_mixed)["variant"]
+    return _with_count(tumours, rows.filter(~pl.col("variant").is_in(shared.implode())), "private")
 
 
 def _with_count(tumours: pl.DataFrame, rows: pl.DataFrame, name: str) -> pl.DataFrame:

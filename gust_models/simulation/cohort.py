@@ -106,7 +106,7 @@ def simulate(scenario: Scenario, reference: Reference) -> Simulated:
         log_phi=np.log1p(planted[NONSENSE][rows] / neutral[NONSENSE][rows]),
     )
     truth = TRUTH.conform(truth).with_columns(pl.col(pl.Float64).round(3))
-    return Simulated(_as_maf(calls, reference), truth)
+    return Simulated(as_maf(calls, reference), truth)
 
 
 def _neutral_counts(mutagen: Mutagen, total: float, spread: float) -> dict[str, np.ndarray]:
@@ -177,19 +177,21 @@ def _hotspot_residues(mutagen: Mutagen, genes: np.ndarray) -> np.ndarray:
 
 
 def _in_tumours(calls: pl.DataFrame, weights: np.ndarray, rng: np.random.Generator) -> pl.DataFrame:
+    names = pl.Series(f"simulated_{number:04}" for number in range(1, len(weights) + 1))
     return calls.with_columns(
-        tumour=rng.choice(len(weights), len(calls), p=weights / weights.sum()) + 1
+        sample=names[rng.choice(len(weights), len(calls), p=weights / weights.sum())]
     )
 
 
-def _as_maf(calls: pl.DataFrame, reference: Reference) -> pl.DataFrame:
+def as_maf(calls: pl.DataFrame, reference: Reference) -> pl.DataFrame:
+    """The coding ones among calls with sample, chrom, pos, ref and alt, annotated."""
     calls = annotate_variants(calls, reference).filter(pl.col("consequence") != NONCODING)
-    key = ["tumour", "chrom", "pos", "ref", "alt"]
+    key = ["sample", "chrom", "pos", "ref", "alt"]
     return (
         calls.unique(key)
         .sort(key)
         .select(
-            Tumor_Sample_Barcode=pl.format("simulated_{}", pl.col("tumour").cast(str).str.zfill(4)),
+            Tumor_Sample_Barcode="sample",
             Chromosome="chrom",
             # A MAF places an insertion at the base before it.
             Start_Position=pl.col("pos") - (pl.col("ref") == "").cast(int),

@@ -14,7 +14,7 @@ from gust_models.threads import thread_count
 from gust_models.vocabulary import OG, PG, ROLES
 
 _PAPER_FEATURES_TRIED = 3
-_FEATURES_TRIED, _LEAF_SIZE = 0.3, 3
+_FEATURES_TRIED, _LEAF_SIZE = 0.3, 10
 _RIDGE = 0.1
 # A driver with less evidence than this shows nothing of its role.
 _ROLE_EVIDENCE = 3
@@ -57,7 +57,7 @@ def fit(
     telling = shows_role(features, rows, roles)
     logistic = [_logistic(squashed, is_driver), _logistic(squashed[telling], is_oncogene[telling])]
     weights = np.insert(logistic, 1, 1, axis=1) / 2
-    trees = replace(trees, threshold=np.sinh(trees.threshold))
+    trees = replace(trees, threshold=np.sinh(trees.threshold).round(3))
     return Fit(trees, forest.feature_importances_, weights)
 
 

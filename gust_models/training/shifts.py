@@ -16,6 +16,8 @@ _PEERS = 12
 # A bulk has shifted when it lies this many times the peers' own range outside that range.
 _MARGIN = 0.5
 _MAX_STRETCH = 4
+# These rightly follow how uneven the cohort's rates are, which the forest is told.
+_FOLLOW_THE_COHORT = ("excess_", "expected_", "local_rate", "loss_against_gain")
 
 
 def cohort_bulks(
@@ -45,6 +47,7 @@ def _rescaling(forest: Forest, bulk: np.ndarray, size: int) -> np.ndarray:
     # A feature that is constant in a cohort describes the cohort, or is absent: it has no scale.
     is_shifted = is_outside.any(axis=0) & (usual_width > 0) & (width > 0)
     is_shifted &= len(peers) >= _PEERS
+    is_shifted &= [not name.startswith(_FOLLOW_THE_COHORT) for name in forest.features]
     scale = np.clip(usual_width / np.where(width > 0, width, 1), 1 / _MAX_STRETCH, _MAX_STRETCH)
     mapped = np.array([scale, usual[0] - scale * bulk[0]])
     return np.where(is_shifted, mapped, no_rescaling(len(scale)))

@@ -1,0 +1,1 @@
+"""The accuracy figures in docs/model-card.md."""

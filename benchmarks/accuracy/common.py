@@ -1,0 +1,49 @@
+"""What several parts of the accuracy benchmark start from."""
+
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from gust_models.training.labels import Labelled
+from gust_models.workflow.training import LabelledFiles
+
+
+def training_set(work: Path) -> Labelled:
+    folder = work / "tcga"
+    return LabelledFiles(sorted(folder.glob("*.?.tsv")), folder / "labels.tsv").read()
+
+
+def cohort_folds(labelled: Labelled, count: int) -> dict[str, int]:
+    """Colon and rectum share their labels, so they are held out together."""
+    cohorts = labelled.rows["cohort"].unique().sort()
+    units = cohorts.replace("READ", "COAD").rank("dense").to_numpy()
+    return dict(zip(cohorts, np.remainder(units, count).tolist(), strict=True))
+
+
+def without(labelled: Labelled, held_out: pl.Expr) -> Labelled:
+    return Labelled(labelled.rows.filter(~held_out), labelled.method)
+
+
+def stand_in_reference(data: Path, work: Path) -> str:
+    path, stem = work / "mm10.standin.ref", data / "reference" / "mm10.standin"
+    if not path.exists():
+        from gust_tools.cli import main
+
+        sources = ["--annotation", f"{stem}.gtf.gz", "--cds", f"{stem}.cds.fa.gz"]
+        if main(["build-reference", *sources, "--species", "mouse", "--out", str(path)]):
+            raise SystemExit(1)
+    return str(path)
+
+
+def score_calls(data: Path, folder: Path) -> dict[str, float]:
+    """The totals of the scoring script that comes with the data."""
+    command = ["python3", data.parent / "bin" / "score-calls", folder]
+    words = subprocess.check_output(command, text=True).splitlines()[-1].replace(",", "").split()
+    return {
+        "calls": int(words[2]),
+        "precision": float(words[5]),
+        "recall": float(words[7]),
+        "wrong role": float(words[10]),
+    }

@@ -1,0 +1,112 @@
+"""Error rates where the truth is known: cohorts without drivers, and with planted ones."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from benchmarks.accuracy.common import stand_in_reference
+from gust_models.annotation.annotate import annotate_inputs
+from gust_models.annotation.options import InputOptions
+from gust_models.calling.predict import predict
+from gust_models.files.tables import Table, write_rows
+from gust_models.forest.model import MOUSE_MODEL, bundled_model, load_model
+from gust_models.genes.names import resolve_names
+from gust_models.methods import DEFAULT
+from gust_models.progress import progress
+from gust_models.reference.named import open_reference
+from gust_models.selection.likelihood import BOUND
+from gust_models.simulation.cohort import simulate
+from gust_models.simulation.options import SPECTRA, Scenario
+from gust_models.vocabulary import OG, TSG
+from recipes.cohorts import features_of
+
+NEUTRAL_SEEDS, PLANTED_SEEDS = range(200), range(200, 260)
+_PLANTED = 5
+
+
+def varied_scenario(seed: int, drivers: int, most_tumours: int = 400) -> Scenario:
+    rng = np.random.default_rng(seed)
+    return Scenario(
+        tumours=int(np.exp(rng.uniform(np.log(20), np.log(most_tumours)))),
+        burden=int(np.exp(rng.uniform(np.log(10), np.log(150)))),
+        oncogenes=drivers,
+        suppressors=drivers,
+        spectrum=rng.choice(list(SPECTRA)),
+        rate_spread=rng.uniform(0.2, 0.8),
+        hypermutators=rng.uniform(0, 0.06),
+        seed=seed,
+    )
+
+
+def simulated_features(
+    scenarios: list[Scenario], reference: str, work: Path, ways: tuple[str | None, ...]
+) -> Iterator[tuple[str | None, Table, pl.DataFrame]]:
+    """Each cohort's features, annotated with each of `ways` as the reference, and its truth."""
+    genome, path = open_reference(reference), work / "simulated.maf"
+    for scenario in progress(scenarios, "Simulating"):
+        simulated = simulate(scenario, genome)
+        write_rows(simulated.calls, path)
+        for way in ways:
+            options = InputOptions(species="mouse", reference=way)
+            annotated = annotate_inputs([path], options, as_published=False)
+            yield way, features_of(annotated), _with_current_ids(simulated.truth)
+
+
+def measure(data: Path, work: Path) -> pl.DataFrame:
+    reference = stand_in_reference(data, work)
+    model = load_model(bundled_model(MOUSE_MODEL, DEFAULT))
+    scenarios = [varied_scenario(seed, 0) for seed in NEUTRAL_SEEDS]
+    scenarios += [varied_scenario(seed, _PLANTED) for seed in PLANTED_SEEDS]
+    cohorts = pl.DataFrame(
+        {"reference": way is not None, **_tally(predict(features, model).rows, truth)}
+        for way, features, truth in simulated_features(
+            scenarios, reference, work, (reference, None)
+        )
+    )
+    cohorts.write_csv(work / "simulations.tsv", separator="\t")
+    is_neutral = pl.col("planted") == 0
+
+    def share(part: str, whole: str) -> pl.Expr:
+        return pl.col(part).filter(~is_neutral).sum() / pl.col(whole).filter(~is_neutral).sum()
+
+    false_share = pl.col("false") / pl.col("calls").clip(lower_bound=1)
+    return cohorts.group_by("reference", maintain_order=True).agg(
+        (is_neutral & (pl.col("calls") > 0)).sum().alias("neutral cohorts with a call"),
+        false_share.filter(~is_neutral).mean().alias("false discovery rate"),
+        share("found", "planted").alias("planted found"),
+        share("wrong_role", "found").alias("wrong role"),
+        share("covered", "intervals").alias("coverage, all genes"),
+        share("drivers_covered", "driver_intervals").alias("coverage, drivers"),
+    )
+
+
+def _with_current_ids(truth: pl.DataFrame) -> pl.DataFrame:
+    """The stand-in has older symbols and no Ensembl ids, which annotate brings up to date."""
+    ids = resolve_names(truth["gene"], "mouse")["gene_id"]
+    return truth.with_columns(gene_id=ids.fill_null(truth["gene_id"]))
+
+
+def _tally(genes: pl.DataFrame, truth: pl.DataFrame) -> dict[str, int]:
+    rows = genes.join(truth, on="gene_id", how="left", suffix="_true")
+    is_called, is_planted = pl.col("call").is_in([OG, TSG]), pl.col("role").is_not_null()
+    covered = sum(
+        pl.col(f"{name}_true")
+        .fill_null(0)
+        .clip(-BOUND, BOUND)
+        .is_between(f"{name}_low", f"{name}_high")
+        .cast(int)
+        for name in ("log_omega", "log_phi")
+    )
+    return rows.select(
+        planted=len(truth),
+        calls=is_called.sum(),
+        false=(is_called & ~is_planted).sum(),
+        found=(is_called & is_planted).sum(),
+        wrong_role=(is_called & (pl.col("call") != pl.col("role"))).sum(),
+        intervals=2 * pl.len(),
+        covered=covered.sum(),
+        driver_intervals=2 * is_planted.sum(),
+        drivers_covered=(covered * is_planted).sum(),
+    ).row(0, named=True)

@@ -1,0 +1,144 @@
+import polars as pl
+import pytest
+
+from gust_models.cohort.clusters import CLUSTERED, CROWDED, dependent_calls
+from gust_models.cohort.contamination import SHARED
+from gust_models.cohort.flags import is_doubted
+from gust_models.errors import GustError
+from tests.cohort.builders import (
+    SAMPLE,
+    calls,
+    carriers,
+    check,
+    cohort_of,
+    families,
+    given_to,
+    tumour,
+)
+
+IS_SILENT = pl.col("Consequence") == "synonymous_variant"
+
+
+def foreign(count, seed=9):
+    """Substitutions that are not in the cohort of seed 0."""
+    substitutions = calls(seed=seed).filter(
+        pl.col("Consequence").is_in(["synonymous_variant", "missense_variant"])
+    )
+    return substitutions.sample(count, seed=0)
+
+
+def hotspot():
+    return calls(seed=8).filter(Consequence="missense_variant").head(1)
+
+
+def test_a_clean_cohort_passes_every_check(tmp_path):
+    cohort = cohort_of(tmp_path, calls())
+    assert {check.level for check in cohort.checks} == {"ok"}
+    assert check(cohort, "dnds").value == pytest.approx(1, abs=0.15)
+    assert len(cohort.set_aside.rows) < 0.01 * len(calls())
+
+
+def test_tumours_that_share_a_trunk_are_one_individual(tmp_path):
+    trunk = foreign(40)
+    cohort = cohort_of(tmp_path, calls(), given_to(trunk, 1, 2, 3), given_to(foreign(40, 7), 8, 9))
+    assert families(cohort) == [[tumour(1), tumour(2), tumour(3)], [tumour(8), tumour(9)]]
+    assert carriers(cohort, trunk) == 1
+    assert check(cohort, "sharing").level == "ok"
+
+
+def test_the_sheet_joins_tumours_that_share_little(tmp_path):
+    names = [tumour(number) for number in range(1, 41)]
+    sheet = pl.DataFrame({"sample": names, "individual": ["mouse 1", "mouse 1", *names[2:]]})
+    sheet.write_csv(tmp_path / "sheet.csv")
+    cohort = cohort_of(
+        tmp_path, calls(), given_to(hotspot(), 1, 2, 3), samples=tmp_path / "sheet.csv"
+    )
+    assert families(cohort) == [names[:2]]
+    assert carriers(cohort, hotspot()) == 2
+
+
+def test_shared_drivers_neither_join_nor_contaminate(tmp_path):
+    drivers = calls(seed=8).filter(Consequence="missense_variant").head(2)
+    cohort = cohort_of(tmp_path, calls(burden=8), given_to(drivers, *range(1, 31)))
+    assert families(cohort) == []
+    assert carriers(cohort, drivers) == 30
+
+
+def test_strain_variants_go_while_a_driver_across_backgrounds_stays(tmp_path):
+    first, second = foreign(60), foreign(60, seed=7)
+    backgrounds = given_to(first, *range(1, 21)), given_to(second, *range(21, 41))
+    cohort = cohort_of(tmp_path, calls(), *backgrounds, given_to(hotspot(), *range(1, 41, 3)))
+    assert cohort.tumours.rows["contaminated"].all()
+    assert (carriers(cohort, first), carriers(cohort, second)) == (0, 0)
+    assert carriers(cohort, hotspot()) == 14
+    assert (cohort.set_aside.rows["reason"] == SHARED).sum() == pytest.approx(2400, rel=0.05)
+
+
+def test_only_the_tumours_that_carry_strain_variants_are_marked(tmp_path):
+    cohort = cohort_of(tmp_path, calls(), given_to(foreign(60), *range(1, 11)))
+    marked = cohort.tumours.rows.filter("contaminated")["sample"]
+    assert marked.to_list() == [tumour(number) for number in range(1, 11)]
+
+
+def test_the_published_method_keeps_strain_variants_and_warns(tmp_path):
+    strain = foreign(30)
+    cohort = cohort_of(tmp_path, calls(), given_to(strain, *range(1, 11)), method="paper")
+    assert carriers(cohort, strain) >= 9
+    assert "do not trust" in check(cohort, "sharing").verdict
+
+
+def test_hypermutators_are_dropped_and_quiet_tumours_kept(tmp_path):
+    cohort = cohort_of(tmp_path, calls(), given_to(foreign(900), 41), given_to(hotspot(), 42))
+    assert cohort.tumours.rows.drop_nulls("dropped")["sample"].to_list() == [tumour(41)]
+    assert carriers(cohort, hotspot()) == 1
+
+
+@pytest.mark.parametrize("method", ["default", "paper"])
+def test_a_cohort_without_its_silent_calls_is_refused(tmp_path, method):
+    with pytest.raises(GustError, match="silent mutations seem to have been filtered out"):
+        cohort_of(tmp_path, calls().filter(~IS_SILENT), method=method)
+
+
+def test_a_small_cohort_may_lack_silent_calls_by_chance(tmp_path):
+    cohort = cohort_of(tmp_path, calls().filter(~IS_SILENT).head(15))
+    assert check(cohort, "silent_share").value == 0
+
+
+@pytest.mark.parametrize("tumours", [60, 600])
+def test_a_panel_must_be_declared(tmp_path, tumours):
+    panel = [f"SIM{number:05}" for number in range(1, 81)]
+    on_panel = calls(tumours=tumours, burden=60).filter(pl.col("Gene").is_in(panel))
+    with pytest.raises(GustError, match="looks like a gene panel"):
+        cohort_of(tmp_path, on_panel)
+    (tmp_path / "panel.txt").write_text("\n".join(panel))
+    cohort = cohort_of(tmp_path, on_panel, genes=tmp_path / "panel.txt")
+    assert set(cohort.sites.rows["gene_id"]) == set(panel)
+
+
+def test_sites_follow_the_cohorts_spectrum_only_under_the_default_method(tmp_path):
+    """Ultraviolet light favours contexts in which C>T is more often silent than elsewhere."""
+    sunlit = calls(spectrum="ultraviolet", burden=300).filter(pl.col(SAMPLE) < tumour(30))
+    ours, published = (cohort_of(tmp_path, sunlit, method=m) for m in ("default", "paper"))
+    assert check(ours, "dnds").value == pytest.approx(1, abs=0.06)
+    assert (published.sites.rows["missense"] % 1 == 0).all()
+    assert (ours.sites.rows["missense"] % 1 != 0).any()
+
+
+def test_of_calls_close_together_the_most_severe_counts_and_three_a_gene():
+    rows = pl.DataFrame(
+        {
+            "sample": ["a"] * 6 + ["b"],
+            "gene_id": "G",
+            "pos": [100, 105, 200, 300, 400, 500, 101],
+            "consequence": ["synonymous", "nonsense", *["missense"] * 5],
+        }
+    ).with_columns(individual="sample", variant="pos")
+    reasons = dependent_calls(rows).to_list()
+    assert reasons[0] == CLUSTERED
+    assert (reasons.count(CLUSTERED), reasons.count(CROWDED), reasons[-1]) == (1, 2, None)
+
+
+def test_a_flag_on_whole_tumours_names_a_batch_and_any_other_doubts_the_call():
+    flags = ["wga"] * 9 + ["oxog,wga"] + [None] * 9 + ["oxog"]
+    rows = pl.DataFrame({"sample": ["a"] * 10 + ["b"] * 10, "flag": flags})
+    assert rows.filter(is_doubted(rows))["flag"].to_list() == ["oxog,wga", "oxog"]
