@@ -1,0 +1,181 @@
+"""Two or more cohorts side by side."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from gust_models.cohort.tables import MUTATIONS
+from gust_models.comparison.concordance import concordance, cross_tabulate
+from gust_models.comparison.differences import differences
+from gust_models.comparison.hotspots import placed_changes
+from gust_models.comparison.matching import GeneMatching
+from gust_models.comparison.options import DIFFERENCE_FDR
+from gust_models.comparison.profiles import DRIVER_ROLES, called_drivers, profile
+from gust_models.comparison.results import CohortResult
+from gust_models.comparison.tables import (
+    CALLS,
+    COHORTS,
+    DIFFERENCES,
+    DRIVERS,
+    PATTERNS,
+    PRIVATE,
+    ROLE_CHANGE,
+    SHARED,
+    UNRESOLVED,
+)
+from gust_models.errors import UsageError
+from gust_models.files.tables import TableFormat
+from gust_models.vocabulary import OG, TSG
+
+_state = pl.col("state")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The five tables, and what the figures and the summary need beside them."""
+
+    cohorts: pl.DataFrame
+    drivers: pl.DataFrame
+    calls: pl.DataFrame
+    differences: pl.DataFrame
+    concordance: pl.DataFrame
+    # Genes as [cohort, other cohort, call, other's call], in concordance.CALL_ORDER.
+    crossed: np.ndarray
+    # The drivers' missense and in-frame mutations: gene_id, cohort, residue and protein_length.
+    changes: pl.DataFrame
+    fdr: float
+    notes: list[str]
+
+
+def compare_cohorts(
+    results: Sequence[CohortResult],
+    orthologues: pl.DataFrame | None = None,
+    fdr: float = DIFFERENCE_FDR,
+) -> Comparison:
+    """`orthologues`, from `read_orthologues`, are needed when the species differ."""
+    names = [result.name for result in results]
+    if repeated := [name for name, times in Counter(names).items() if times > 1]:
+        raise UsageError(f"two cohorts are named '{repeated[0]}'; give each a name of its own")
+    matching = GeneMatching.of(results, orthologues)
+    genes = called_drivers(results, matching)
+    profiles = pl.concat(profile(result, genes, matching) for result in results)
+    changes = pl.concat(_changes(result, genes, matching) for result in results)
+    pairs = differences(profiles, changes, fdr)
+    calls = _with_absences(profiles, pairs)
+    drivers = _drivers(calls, pairs)
+    crossed = cross_tabulate([matching.keyed(r.genes.rows, r.species) for r in results])
+    return Comparison(
+        cohorts=_cohorts(results, calls, drivers),
+        drivers=drivers,
+        calls=_in_order(CALLS, calls, drivers),
+        differences=_in_order(DIFFERENCES, pairs, drivers),
+        concordance=concordance(crossed, names),
+        crossed=crossed,
+        changes=changes,
+        fdr=fdr,
+        notes=_notes(results),
+    )
+
+
+def _changes(result: CohortResult, genes: pl.DataFrame, matching: GeneMatching) -> pl.DataFrame:
+    mutations = result.mutations.rows if result.mutations else pl.DataFrame(schema=MUTATIONS.schema)
+    in_drivers = matching.keyed(mutations, result.species).join(
+        genes, on="gene_id", how="semi", maintain_order="left"
+    )
+    return placed_changes(in_drivers).with_columns(cohort=pl.lit(result.name))
+
+
+def _with_absences(profiles: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
+    """A gene is absent from a cohort when every cohort that calls it holds it privately."""
+    lacking = pl.when(pl.col("state_a").is_in(DRIVER_ROLES)).then("cohort_b").otherwise("cohort_a")
+    absences = pairs.group_by("gene_id", cohort=lacking).agg(
+        absent=(pl.col("pattern") == PRIVATE).all()
+    )
+    joined = profiles.join(absences, on=["gene_id", "cohort"], how="left", maintain_order="left")
+    return joined.with_columns(pl.col("absent").fill_null(False))
+
+
+def _drivers(calls: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
+    def listed(condition: pl.Expr) -> pl.Expr:
+        return pl.col("cohort").filter(condition).str.join("; ").replace("", None)
+
+    is_driver = _state.is_in(DRIVER_ROLES)
+    changed = pairs.filter(pattern=ROLE_CHANGE)["gene_id"].implode()
+    og_lead = (_state == OG).sum().cast(int) - (_state == TSG).sum()
+    genes = calls.group_by("gene_id", "gene").agg(
+        role=og_lead.sign().replace_strict({1: OG, -1: TSG, 0: "both"}, return_dtype=pl.String),
+        cohorts=is_driver.sum(),
+        confident_cohorts=pl.col("high_confidence").sum(),
+        absent_cohorts=pl.col("absent").sum(),
+        og_in=listed(_state == OG),
+        tsg_in=listed(_state == TSG),
+        absent_in=listed(pl.col("absent")),
+        is_settled=(is_driver | pl.col("absent")).all(),
+        share=pl.col("share").filter(is_driver).sum().round(9),
+    )
+    pattern = (
+        pl.when(pl.col("gene_id").is_in(changed))
+        .then(pl.lit(ROLE_CHANGE))
+        .when(pl.col("cohorts") > 1)
+        .then(pl.lit(SHARED))
+        .when("is_settled")
+        .then(pl.lit(PRIVATE))
+        .otherwise(pl.lit(UNRESOLVED))
+    )
+    ordered = genes.with_columns(pattern=pattern).sort(
+        -pl.col("cohorts").cast(int),
+        pl.col("pattern").cast(pl.Enum(PATTERNS)),
+        -pl.col("share"),
+        "gene_id",
+    )
+    return DRIVERS.conform(ordered)
+
+
+def _cohorts(
+    results: Sequence[CohortResult], calls: pl.DataFrame, drivers: pl.DataFrame
+) -> pl.DataFrame:
+    pattern, is_driver = pl.col("pattern"), _state.is_in(DRIVER_ROLES)
+    counts = (
+        calls.join(drivers.select("gene_id", "pattern"), on="gene_id")
+        .filter(is_driver)
+        .group_by("cohort")
+        .agg(
+            oncogenes=(_state == OG).sum(),
+            suppressors=(_state == TSG).sum(),
+            shared=pattern.is_in([SHARED, ROLE_CHANGE]).sum(),
+            private=(pattern == PRIVATE).sum(),
+            unresolved=(pattern == UNRESOLVED).sum(),
+        )
+    )
+    facts = pl.DataFrame(
+        {"cohort": result.name}
+        | {key: result.genes.facts[key] for key in ("species", "method", "tumours")}
+        for result in results
+    )
+    joined = facts.join(counts, on="cohort", how="left", maintain_order="left")
+    return COHORTS.conform(joined.fill_null(0))
+
+
+def _in_order(table: TableFormat, rows: pl.DataFrame, drivers: pl.DataFrame) -> pl.DataFrame:
+    ordered = drivers.select("gene_id").join(rows, on="gene_id", maintain_order="left_right")
+    return table.conform(ordered).with_columns(pl.col(pl.Float64).clip(0).round_sig_figs(3))
+
+
+def _notes(results: Sequence[CohortResult]) -> list[str]:
+    notes = []
+    if bare := [result.name for result in results if not (result.mutations and result.sites)]:
+        notes.append(
+            f"Without mutations.tsv and sites.tsv, selection is not tested in {', '.join(bare)}, "
+            "and no driver is private to it or absent from it."
+        )
+    if contaminated := [result.name for result in results if result.is_contaminated]:
+        notes.append(
+            f"Inherited variants or artefacts contaminate {', '.join(contaminated)}: differences "
+            "may be theirs, and no driver is taken to be absent there."
+        )
+    if len({result.genes.facts["method"] for result in results}) > 1:
+        notes.append("The calls come from different methods, which alone can make them differ.")
+    return notes
