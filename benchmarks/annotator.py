@@ -7,10 +7,7 @@ DATA is the folder of real data, with reference/ and conservation/ in it.
 
 import argparse
 import gzip
-import multiprocessing
-import os
 import re
-import subprocess
 import sys
 import tempfile
 import time
@@ -21,6 +18,7 @@ import numpy as np
 import polars as pl
 import pysam.bcftools
 
+from benchmarks.timing import GUST, best_of
 from gust_models import vocabulary as words
 from gust_models.files.fasta import read_fasta
 from gust_models.inputs.calls import read_calls
@@ -45,7 +43,6 @@ MODELS = "reference/GRCh38.chr18.gencode40.gff3.gz"
 # About 20,000 genes.
 EXOME_COPIES = 76
 VCF_COLUMNS = ["#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO"]
-GUST = [sys.executable, "-m", "gust_tools"]
 ANNOTATE = """
 import sys
 from gust_models.inputs.calls import read_calls
@@ -199,19 +196,8 @@ def agreement(data: Path, folder: Path) -> None:
 
 
 def measure(label: str, command: list[str | Path], repeats: int = 3) -> None:
-    """The fastest of a few runs, start-up included."""
-    # A child's peak memory starts from its parent's, so start it from a small process.
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        wall, cpu, peak = min(pool.map(run_once, [command] * repeats))
+    wall, cpu, peak = best_of(command, repeats)
     print(f"{label:58} {wall:6.2f} s wall {cpu:6.2f} s CPU {peak:6.0f} MB", flush=True)
-
-
-def run_once(command: list[str | Path]) -> tuple[float, float, float]:
-    start = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def speed(data: Path, folder: Path) -> None:

@@ -5,15 +5,12 @@ DATA_DIR holds gene-properties/, labels/ and genes/. The commands run as users r
 
 import argparse
 import json
-import resource
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import polars as pl
 
+from benchmarks.timing import GUST, best_of
 from gust_models.properties.columns import PROPERTIES
 from gust_models.ranking.options import GORLOV, METHODS
 
@@ -81,11 +78,8 @@ def task_options(data: Path, folder: Path) -> dict[str, list[object]]:
 
 def gust(*arguments: object) -> str:
     """Run a command, and return its wall and CPU time."""
-    cpu, start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.perf_counter()
-    command = [sys.executable, "-m", "gust_tools", *map(str, arguments)]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - cpu
-    return f"{time.perf_counter() - start:.1f} s ({cpu:.1f} s CPU)"
+    wall, cpu, _ = best_of([*GUST, *arguments], repeats=1)
+    return f"{wall:.1f} s ({cpu:.1f} s CPU)"
 
 
 def train(folder: Path, name: str, *options: object) -> dict[str, object]:

@@ -41,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="N",
             help=f"{meaning} (default: %(default)s)",
         )
+    parser.add_argument("--vcf", action="store_true", help="also write vcf/TUMOUR.vcf for each")
     add_seed(parser)
 
 
@@ -48,7 +49,7 @@ def run(args: argparse.Namespace) -> str:
     from gust_models.simulation.cohort import write_simulation
 
     scenario = Scenario(**{field.name: getattr(args, field.name) for field in fields(Scenario)})
-    simulated = write_simulation(scenario, args.reference, args.out)
+    simulated = write_simulation(scenario, args.reference, args.out, args.vcf)
     return (
         f"Simulated {len(simulated.calls):,} mutations in {scenario.tumours} tumours, "
         f"with {len(simulated.truth)} planted drivers, in {args.out}."

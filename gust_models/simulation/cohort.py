@@ -10,10 +10,10 @@ from gust_models.cohort.tables import GENE, GENE_ID
 from gust_models.errors import UsageError
 from gust_models.files.outputs import staged_folder
 from gust_models.files.tables import Column, Table, TableFormat, write_rows
-from gust_models.reference.consequences import annotate_variants
 from gust_models.reference.named import open_reference
 from gust_models.reference.reference import Reference
 from gust_models.reference.storage import save_reference
+from gust_models.simulation.formats import as_maf, write_vcfs
 from gust_models.simulation.genome import made_up_reference
 from gust_models.simulation.mutagen import Mutagen
 from gust_models.simulation.options import HYPERMUTATION, Scenario
@@ -21,7 +21,6 @@ from gust_models.vocabulary import (
     FRAMESHIFT,
     INFRAME,
     MISSENSE,
-    NONCODING,
     NONSENSE,
     OG,
     SITE_CONSEQUENCES,
@@ -42,6 +41,7 @@ TRUTH = TableFormat(
     ),
 )
 CALLS_FILE, TRUTH_FILE, REFERENCE_FILE = "simulated.maf", "truth.tsv", "simulated.ref"
+VCF_FOLDER = "vcf"
 
 _INDELS_PER_SUBSTITUTION = {FRAMESHIFT: 0.06, INFRAME: 0.01}
 _INDEL_LENGTHS = {FRAMESHIFT: (1, 1, 1, 2, 4), INFRAME: (3, 3, 6)}
@@ -51,16 +51,6 @@ _BURDEN_SPREAD = 0.6
 _RAREST, _COMMONEST = 0.03, 0.35
 # Shorter genes may lack a kind of site altogether.
 _MIN_CODONS, _MIN_DRIVER_CODONS = 40, 150
-_SO_TERMS = {
-    "synonymous": "synonymous_variant",
-    "missense": "missense_variant",
-    "nonsense": "stop_gained",
-    "frameshift": "frameshift_variant",
-    "inframe": "protein_altering_variant",
-    "splice": "splice_donor_variant",
-    "start_loss": "start_lost",
-    "stop_loss": "stop_lost",
-}
 
 
 @dataclass(frozen=True)
@@ -71,7 +61,9 @@ class Simulated:
     truth: pl.DataFrame
 
 
-def write_simulation(scenario: Scenario, reference: str | None, out: Path) -> Simulated:
+def write_simulation(
+    scenario: Scenario, reference: str | None, out: Path, vcfs: bool = False
+) -> Simulated:
     """Write the calls, the truth and, when none is named, a made-up reference."""
     rng = np.random.default_rng(scenario.seed)
     genome = open_reference(reference) if reference else made_up_reference(scenario.genes, rng)
@@ -80,6 +72,8 @@ def write_simulation(scenario: Scenario, reference: str | None, out: Path) -> Si
     with staged_folder(out, "simulate", [Path(reference)] if reference else []) as stage:
         write_rows(simulated.calls, stage / CALLS_FILE, facts)
         TRUTH.write(Table(simulated.truth, facts), stage / TRUTH_FILE)
+        if vcfs:
+            write_vcfs(simulated.calls, stage / VCF_FOLDER)
         if not reference:
             save_reference(genome, stage / REFERENCE_FILE)
     return simulated
@@ -180,27 +174,4 @@ def _in_tumours(calls: pl.DataFrame, weights: np.ndarray, rng: np.random.Generat
     names = pl.Series(f"simulated_{number:04}" for number in range(1, len(weights) + 1))
     return calls.with_columns(
         sample=names[rng.choice(len(weights), len(calls), p=weights / weights.sum())]
-    )
-
-
-def as_maf(calls: pl.DataFrame, reference: Reference) -> pl.DataFrame:
-    """The coding ones among calls with sample, chrom, pos, ref and alt, annotated."""
-    calls = annotate_variants(calls, reference).filter(pl.col("consequence") != NONCODING)
-    key = ["sample", "chrom", "pos", "ref", "alt"]
-    return (
-        calls.unique(key)
-        .sort(key)
-        .select(
-            Tumor_Sample_Barcode="sample",
-            Chromosome="chrom",
-            # A MAF places an insertion at the base before it.
-            Start_Position=pl.col("pos") - (pl.col("ref") == "").cast(int),
-            Reference_Allele=pl.col("ref").replace("", "-"),
-            Tumor_Seq_Allele2=pl.col("alt").replace("", "-"),
-            Hugo_Symbol="gene",
-            Gene="gene_id",
-            Consequence=pl.col("consequence").replace_strict(_SO_TERMS),
-            HGVSp_Short="protein_change",
-            Protein_position=pl.format("{}/{}", "residue", "protein_length"),
-        )
     )
