@@ -103,7 +103,8 @@ def _has_published_class() -> pl.Expr:
 
 def _numbered(rows: pl.DataFrame) -> pl.DataFrame:
     """By position, with one number for each distinct variant."""
-    ordered = rows.sort(VARIANT, maintain_order=True)
+    # Carriers are ordered by their own calls, so that no tie is ever broken by a name.
+    ordered = rows.sort(*VARIANT, pl.col("pos").sum().over("sample"), maintain_order=True)
     is_new = pl.any_horizontal(pl.col(VARIANT).ne_missing(pl.col(VARIANT).shift()))
     return ordered.with_columns(variant=is_new.cum_sum())
 
