@@ -78,7 +78,10 @@ def _from_sites(by_class: np.ndarray, sites: np.ndarray, ordinary: np.ndarray) -
     lengths = sites[:, :, :3].sum(axis=(1, 2))
     by_length = lengths * (weights @ exposure).sum() / (weights @ lengths)
     usual = np.column_stack([exposure, by_length, by_length]) * _USUAL_SCALES + 1e-9
-    return usual * (seen.sum(axis=0) + _PRIOR_MUTATIONS) / (weights @ usual + _PRIOR_MUTATIONS)
+    total, due = seen.sum(axis=0), weights @ usual
+    # The prior must yield to a cohort that is far from usual, such as one of indels alone.
+    shrunk = (total + _PRIOR_MUTATIONS) / (due + _PRIOR_MUTATIONS)
+    return usual * np.maximum(shrunk, (total - _PRIOR_MUTATIONS) / due)
 
 
 def _regional_rates(
