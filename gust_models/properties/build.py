@@ -49,7 +49,7 @@ def build_properties(sources: Sources) -> tuple[Table, list[str]]:
     for column in (column for part in parts for column in part):
         genes = _with_column(genes, column)
     variables = [n for n in genes.columns if n not in PROPERTIES.schema and genes[n].count()]
-    rows = PROPERTIES.conform(genes).hstack(genes[variables])
+    rows = PROPERTIES.conform(genes).with_columns(genes[name] for name in variables)
     rows = rows.with_columns(pl.col(pl.Float64).round(4), pl.col(pl.Boolean).cast(pl.Int8))
     facts = {"species": sources.species, "tissue": sources.tissue, "go_names": build.go_names}
     return Table(rows, facts), build.notes
