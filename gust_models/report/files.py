@@ -24,7 +24,7 @@ def write_report(findings: Findings, folder: Path, genes: Sequence[str] = ()) ->
     """Write the page and figures into a new folder or stage, and return the PNG files."""
     asked = findings.named(genes)
     pictures = write_figures(findings, asked, folder)
-    (folder / PAGE_FILE).write_text(render_page(findings, pictures, asked), encoding="utf-8")
+    (folder / PAGE_FILE).write_text(render_page(findings, pictures, asked), "utf-8", "replace")
     return [*pictures.cohort.values(), *pictures.proteins.values()]
 
 
