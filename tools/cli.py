@@ -77,7 +77,7 @@ def main(argv: Sequence[str]) -> int:
     command = argv[0]
     args = tool_parser(command).parse_intermixed_args(argv[1:])
     limit_threads(args.threads or thread_count())
-    logging.basicConfig(format=f"gust {command}: %(message)s")
+    _show_own_warnings(command)
     try:
         summary = tool_module(command).run(args)
     except KeyboardInterrupt:
@@ -94,6 +94,13 @@ def main(argv: Sequence[str]) -> int:
     with suppress(OSError):
         print(summary, file=sys.stderr if _writes_to_stdout(args) else sys.stdout, flush=True)
     return 0
+
+
+def _show_own_warnings(command: str) -> None:
+    """The libraries' logs, such as each retry of a connection, are not for users."""
+    handler = logging.StreamHandler()
+    handler.addFilter(logging.Filter("gust_models"))
+    logging.basicConfig(format=f"gust {command}: %(message)s", handlers=[handler])
 
 
 def _overview() -> argparse.ArgumentParser:

@@ -1,6 +1,7 @@
 """The tables that GUST writes: each is declared once, and read and written from that."""
 
 import json
+import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -162,13 +163,15 @@ class _Head:
             skip_lines=self.lines,
             infer_schema=False,
             schema_overrides=types,
+            null_values="",
         )
 
 
 def _fact_text(line: str, separator: str) -> str:
     """A spreadsheet pads the line with empty cells, and may put it in quotes."""
-    text = line.rstrip(f"\r{separator}")
-    return (text[1:-1].replace('""', '"') if text.startswith('"') else text).removeprefix("# ")
+    if quoted := re.match(r'"((?:[^"]|"")*)"', line):
+        line = quoted[1].replace('""', '"')
+    return line.rstrip(f"\r{separator}").removeprefix("# ")
 
 
 def _cast(text: pl.Series, kind: type) -> pl.Series:
