@@ -1,5 +1,7 @@
 """Figures with a point for each gene of a gene table."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
@@ -40,7 +42,12 @@ def selection_figure(genes: pl.DataFrame) -> Figure:
     named = drivers.head(NAMED_DRIVERS)
     for role in _MARKERS:
         rows = named.filter(call=role)
-        style = {"colors": ROLE_COLOURS[role], "linewidth": 0.7, "alpha": 0.45, "zorder": 2.2}
+        style: dict[str, Any] = {
+            "colors": ROLE_COLOURS[role],
+            "linewidth": 0.7,
+            "alpha": 0.45,
+            "zorder": 2.2,
+        }
         axes.hlines(rows["log_phi"], rows["log_omega_low"], rows["log_omega_high"], **style)
         axes.vlines(rows["log_omega"], rows["log_phi_low"], rows["log_phi_high"], **style)
     _points(axes, genes.select("call", x="log_omega", y="log_phi"))
@@ -93,4 +100,6 @@ def _points(axes: Axes, genes: pl.DataFrame) -> None:
     # Thousands of genes coincide, and would only slow a PDF down.
     others = genes.filter(~pl.col("call").is_in([OG, TSG])).select(pl.col("x", "y").round(2))
     x, y = others.unique(maintain_order=True)
-    axes.plot(x, y, "o", color=LIGHT_GREY, markersize=2.5, markeredgewidth=0, label="Other genes")
+    axes.plot(
+        x, y, "o", color=LIGHT_GREY, markersize=2.5, markeredgewidth=0, label="Not called a driver"
+    )

@@ -6,27 +6,34 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
-from gust_models.plots.style import GREY, INK, SMALL_TEXT, short_label
+from gust_models.plots.style import INK, SMALL_TEXT, short_label
 
 # In points: how far from its point a name may stand, and the room left around each.
-_DISTANCES = (6, 13, 21, 30, 40, 52)
+_DISTANCES = (7, 14, 22, 31, 41, 52)
 _MARGIN, _POINT_RADIUS = 1.2, 3.5
-_ANGLES = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 22, 158, 338, 202, 68, 112, 292, 248])
+_MAX_LINES = 6
+_ANGLES = np.radians([45, 135, 315, 225, 90, 270, 0, 180, 22, 158, 338, 202, 68, 112, 292, 248])
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 def label_points(axes: Axes, names: Sequence[str], points: np.ndarray) -> None:
     """Name the first `points`, in order, leaving out a name that has no room.
 
-    The figure's layout must be final.
+    Points that coincide share a label. The figure's layout must be final.
     """
     scale = axes.figure.dpi / 72
     places = axes.transData.transform(points)
     taken = [Bbox([place, place]).padded(_POINT_RADIUS * scale) for place in places]
-    for name, point, place in zip(names, points, places, strict=False):
+    sharing: dict[tuple[float, float], list[str]] = {}
+    for name, (x, y) in zip(names, points, strict=False):
+        sharing.setdefault((x, y), []).append(short_label(name))
+    for point, lines in sharing.items():
+        if len(lines) > _MAX_LINES:
+            lines[_MAX_LINES - 1 :] = [f"and {len(lines) - _MAX_LINES + 1} more"]
+        place = axes.transData.transform(point)
         label = axes.text(
             *point,
-            short_label(name),
+            "\n".join(lines),
             size=SMALL_TEXT,
             style="italic",
             color=INK,
@@ -35,17 +42,17 @@ def label_points(axes: Axes, names: Sequence[str], points: np.ndarray) -> None:
             parse_math=False,
             bbox={"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 0.5},
         )
-        half = label.get_window_extent().size / 2 + _MARGIN * scale
+        half = np.array(label.get_window_extent().size) / 2 + _MARGIN * scale
         box = _free_box(place, half, scale, taken, axes.bbox)
         if box is None:
             label.remove()
             continue
         taken.append(box)
         centre, nearest = axes.transData.inverted().transform(
-            [(box.min + box.max) / 2, place.clip(box.min, box.max)]
+            [box.get_points().mean(axis=0), place.clip(box.min, box.max)]
         )
         label.set_position(centre)
-        axes.plot(*np.array([point, nearest]).T, color=GREY, linewidth=0.5, zorder=2.5)
+        axes.plot(*np.array([point, nearest]).T, color=INK, linewidth=0.5, zorder=2.5)
 
 
 def _free_box(

@@ -32,8 +32,8 @@ MARK = pl.col("consequence").replace_strict(
 )
 
 # Curves have this many points, and the density's kernel is this share of the protein wide.
-_POINTS, _BANDWIDTH = 150, 0.02
-_MIN_FOR_DENSITY = 5
+_POINTS, _BANDWIDTH = 120, 0.02
+_MIN_FOR_DENSITY, _FEW_MUTATIONS = 5, 10
 _MAX_LABELS, _LABEL_CHARACTERS, _LABEL_SPACING = 3, 7, 0.15
 _TICK_STEPS = np.outer(10 ** np.arange(10), [1, 2, 5]).ravel()
 _MAX_TICKS = 5
@@ -102,8 +102,10 @@ def _labels(altering: pl.DataFrame) -> pl.DataFrame:
     """The most mutated residues, as `H1047R` or, with several changes, `H1047`."""
     change, count = pl.col("change"), pl.col("count")
     is_one_change = (pl.col("changes") == 1) & (change.str.len_chars() <= _LABEL_CHARACTERS)
+    # Among many mutations, two at one residue are no hotspot.
+    enough = pl.when(pl.len().over("gene_id") > _FEW_MUTATIONS).then(3).otherwise(2)
     sites = (
-        altering.filter(pl.len().over("gene_id", "residue") > 1)
+        altering.filter(pl.len().over("gene_id", "residue") >= enough)
         .group_by("gene_id", "residue", "length")
         .agg(
             change=pl.col("protein_change").min(),

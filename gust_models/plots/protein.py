@@ -48,7 +48,7 @@ class _Protein:
         self.stems = np.array(profile["stems"], int).reshape(-1, 3)
         self.peak = self.stems[:, 2].max(initial=2)
         height = _HEIGHT + (_RATES_HEIGHT if rates else 0)
-        self.figure = Figure(figsize=(_WIDTH, height), layout="none")
+        self.figure = Figure(figsize=(_WIDTH, height))
         self._heading(height)
         self._summit_and_density()
         self._axes()
@@ -59,7 +59,7 @@ class _Protein:
     def _heading(self, height: float) -> None:
         gene, y = self.profile, height - 0.16
         name = short_label(gene["gene"])
-        self._text(0.08, y, name, size=10 if len(name) < 13 else 8, weight="bold", style="italic")
+        self._text(0.08, y, name, size=11 if len(name) < 13 else 8, style="italic")
         tumours = f"{gene['tumours']:,} tumour{'' if gene['tumours'] == 1 else 's'}"
         self._text(_WIDTH - 0.08, y, f"{ROLE_NAMES[gene['call']]}, {tumours}", ha="right")
         x = 0.12
@@ -81,7 +81,7 @@ class _Protein:
     def _axes(self) -> None:
         length, step, unplaced = (self.profile[key] for key in ("length", "step", "unplaced"))
         self._area([_LEFT, _RIGHT], [_BASE] * 2, _BASE - 0.06, LIGHT_GREY)
-        ticks = [1, *(at for at in range(step, length, step) if 1 < at < 0.87 * length), length]
+        ticks = sorted({1, *range(step, int(0.87 * length) + 1, step), length})
         self._uprights(self._x(ticks), _BASE - 0.06 - _TICK, _BASE - 0.06, GREY)
         for x, tick in zip(self._x(ticks), ticks, strict=True):
             self._text(x, _BASE - 0.18, str(tick), ha="center")

@@ -7,7 +7,7 @@ import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from gust_models.plots.style import (
     GREEN,
@@ -58,7 +58,8 @@ def spectrum_figure(mutations: pl.DataFrame) -> Figure:
         )
         axes.bar_label(bars, [f"{share:.1%}" for share in shares], size=SMALL_TEXT, padding=2)
         axes.margins(y=0.12)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5]))
+    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     return figure
 
 
@@ -86,7 +87,6 @@ def _contexts(axes: Axes, shares: np.ndarray) -> None:
             -0.02,
             bases,
             size=6,
-            family="monospace",
             rotation=90,
             ha="center",
             va="top",

@@ -24,7 +24,11 @@ def new_figure(width: float = 5, height: float = 4) -> Figure:
 
 
 def save_figure(figure: Figure, path: Path) -> None:
-    figure.savefig(path, dpi=200)
+    if path.suffix == ".png":
+        # Harder compression would take half as long again, to save a fifteenth.
+        figure.savefig(path, dpi=200, pil_kwargs={"compress_level": 3})
+    else:
+        figure.savefig(path, dpi=200)
 
 
 def plain_axes(figure: Figure, xlabel: str, ylabel: str) -> Axes:

@@ -1,11 +1,14 @@
 """Figures about models: how well they separate classes, and on what."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from gust_models.plots.style import BLUE, LIGHT_GREY, PALETTE, VERMILION, new_figure
+from gust_models.plots.style import BLUE, LIGHT_GREY, PALETTE, ROLE_COLOURS, VERMILION, new_figure
+
+_DASHES = ("-", "--", "-.")
 
 
 def roc_figure(curves: Mapping[str, tuple[np.ndarray, np.ndarray]], title: str) -> Figure:
@@ -13,8 +16,9 @@ def roc_figure(curves: Mapping[str, tuple[np.ndarray, np.ndarray]], title: str) 
     figure = new_figure(4.6, 4.4)
     axes = figure.subplots()
     axes.plot([0, 1], [0, 1], color=LIGHT_GREY, linestyle=":")
-    for (name, (false, true)), colour in zip(curves.items(), PALETTE, strict=False):
-        axes.plot(false, true, color=colour, label=f"{name} (AUC {np.trapezoid(true, false):.3f})")
+    for (name, (false, true)), colour, dashes in zip(curves.items(), PALETTE, cycle(_DASHES)):
+        label = f"{name} (AUC {np.trapezoid(true, false):.3f})"
+        axes.plot(false, true, dashes, color=ROLE_COLOURS.get(name, colour), label=label)
     axes.set(xlabel="1 - specificity", ylabel="Sensitivity", title=title)
     axes.legend(loc="lower right", frameon=False)
     return figure
@@ -47,9 +51,15 @@ def distributions_figure(names: Sequence[str], source: np.ndarray, target: np.nd
     figure = new_figure(2.3 * across, 1.9 * down + 0.4)
     panels = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
     levels = np.linspace(0, 1, len(source))
+    is_bulk = np.abs(levels - 0.5) <= 0.49
     for index, (name, axes) in enumerate(zip(names, panels, strict=False)):
         lines = axes.plot(source[:, index], levels, BLUE, target[:, index], levels, VERMILION)
+        lines[1].set_linestyle("--")
         axes.set_xlabel(name)
+        # The few most extreme genes would squeeze all the others against one edge.
+        bulk = np.r_[source[is_bulk, index], target[is_bulk, index]]
+        if len(bulk := bulk[np.isfinite(bulk)]) and (margin := np.ptp(bulk) / 12):
+            axes.set_xlim(bulk.min() - margin, bulk.max() + margin)
     for axes in panels[len(names) :]:
         axes.remove()
     figure.supylabel("Share of genes", fontsize="medium")

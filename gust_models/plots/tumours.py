@@ -1,6 +1,7 @@
 """Figures with a column for each tumour."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -34,7 +35,7 @@ def oncoplot_figure(genes: pl.DataFrame, mutations: pl.DataFrame, samples: Seque
     """Which of `samples` have an altered protein in each of `genes`, the most mutated first."""
     genes = genes.sort("tumours", descending=True, maintain_order=True)
     cells = _cells(genes, mutations, samples)
-    order = np.lexsort(np.vstack([cells[:1], cells[::-1] < 0]))
+    order = np.lexsort(np.vstack([cells[::-1], cells[::-1] < 0]))
     cells, count = cells[:, order], len(samples)
     is_named = count <= _MAX_NAMED_TUMOURS
     figure = new_figure(9, 0.85 + 0.19 * len(genes) + is_named * _NAMES_HEIGHT)
@@ -46,13 +47,17 @@ def oncoplot_figure(genes: pl.DataFrame, mutations: pl.DataFrame, samples: Seque
     for index, (name, colour) in enumerate(_CELLS):
         if (cells == index).any():
             _add_cells(axes, cells == index, colour, name.capitalize())
-    beside = {"size": SMALL_TEXT, "va": "center", "transform": axes.get_yaxis_transform()}
+    beside: dict[str, Any] = {
+        "size": SMALL_TEXT,
+        "va": "center",
+        "transform": axes.get_yaxis_transform(),
+    }
     for row, (gene, call) in enumerate(genes.select("gene", "call").rows()):
         axes.text(
             -0.008, row, short_label(gene), ha="right", style="italic", parse_math=False, **beside
         )
         share = (cells[row] >= 0).mean()
-        axes.text(1.008, row, f"{share:6.1%} {call}", family="monospace", **beside)
+        axes.text(1.008, row, f"{call}, {share:.1%}", **beside)
     if is_named:
         _name_tumours(axes, [samples[index] for index in order])
     legend_above(figure)
@@ -95,7 +100,10 @@ def burden_figure(tumours: pl.DataFrame) -> Figure:
     figure = new_figure(9, 2.8 + is_named * _NAMES_HEIGHT)
     axes = plain_axes(figure, "Tumours, from fewest mutations to most", "Coding mutations")
     kept, dropped = (rows.filter(pl.col("dropped").is_null() == flag) for flag in (True, False))
-    dots = {"markersize": 4.5 if len(rows) <= _MAX_SPACED_TUMOURS else 2.5, "markeredgewidth": 0}
+    dots: dict[str, Any] = {
+        "markersize": 4.5 if len(rows) <= _MAX_SPACED_TUMOURS else 2.5,
+        "markeredgewidth": 0,
+    }
     axes.plot(
         kept["place"],
         kept["coding_mutations"],
@@ -108,7 +116,7 @@ def burden_figure(tumours: pl.DataFrame) -> Figure:
         x, y = dropped["place"], dropped["coding_mutations"]
         axes.plot(x, y, "x", color=VERMILION, markersize=5, label=f"Dropped ({len(dropped):,})")
     shown = rows["coding_mutations"].to_numpy()
-    if (kept["used"] < 0.8 * kept["coding_mutations"]).mean() > 0.1:  # type: ignore[operator]
+    if 5 * kept["used"].sum() < 4 * kept["coding_mutations"].sum():
         label = "Left after screening"
         axes.plot(kept["place"], kept["used"], "s", color=LIGHT_GREY, label=label, **dots)
         shown = np.r_[shown, kept["used"]]

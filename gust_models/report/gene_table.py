@@ -22,7 +22,7 @@ _COLUMNS = (
     Shown("call", "Call", "Oncogene, tumour suppressor, passenger or undetermined", False, True),
     Shown("q", "q", "Expected share of passengers down to this gene", True, True),
     Shown("driver", "P(driver)", "Probability of being a driver in this cohort", True, True),
-    Shown("role", "P(role)", "Probability of this role, if the gene is a driver", True, True),
+    Shown("sureness", "P(role)", "Probability of this role, if the gene is a driver", True, True),
     Shown("tumours", "Tumours", "Tumours in which the protein is altered", True, True),
     Shown("missense", "Missense", "Missense mutations", True),
     Shown("truncating", "Truncating", "Nonsense, frameshift and splice mutations", True),
@@ -37,12 +37,12 @@ _COLUMNS = (
 
 
 def gene_cells(genes: pl.DataFrame) -> pl.DataFrame:
-    """Text for each column that some gene has a value in, with `gene_id` and `input_gene`."""
+    """Text for each column, with `gene_id` and any other `input_gene`."""
     call, driver = pl.col("call"), pl.col("p_og") + pl.col("p_tsg")
     role = pl.when(call == "OG").then("p_og").when(call == "TSG").then("p_tsg") / driver
     cells = genes.select(
         "gene_id",
-        "input_gene",
+        pl.when(pl.col("input_gene") != pl.col("gene")).then("input_gene"),
         "gene",
         "call",
         "reason",
@@ -53,7 +53,7 @@ def gene_cells(genes: pl.DataFrame) -> pl.DataFrame:
         truncating=pl.sum_horizontal(NONSENSE, FRAMESHIFT, SPLICE),
         q=_formatted(genes["q_value"], "{:.2g}").str.replace("e-0", "e-"),
         driver=_probability(driver),
-        role=_probability(role),
+        sureness=_probability(role),
         omega=_formatted(genes["log_omega"], "{:.2f}"),
         phi=_formatted(genes["log_phi"], "{:.2f}"),
     )

@@ -75,13 +75,14 @@ function sortBy(column, heading) {
 // One gene
 
 function facts(gene) {
-  const interval = (name) => `${gene[name]} (95% interval ${gene[`log_${name}_low`]} to ${gene[`log_${name}_high`]})`;
+  const ends = (name) => ["low", "high"].map((end) => gene[`log_${name}_${end}`].toFixed(2));
+  const interval = (name) => `${gene[name]} (95% interval ${ends(name).join(" to ")})`;
   const entries = {
     Reason: gene.reason,
     Id: gene.gene_id,
     Tumours: gene.tumours,
     q: gene.q,
-    Probabilities: gene.p_pg !== null && `OG ${gene.p_og}, TSG ${gene.p_tsg}, passenger ${gene.p_pg}`,
+    Probabilities: gene.p_pg !== null && `OG ${gene.p_og.toFixed(3)}, TSG ${gene.p_tsg.toFixed(3)}, passenger ${gene.p_pg.toFixed(3)}`,
     "log ω": gene.omega && interval("omega"),
     "log φ": gene.phi && interval("phi"),
     Human: gene.human_orthologue,

@@ -1,14 +1,14 @@
 """report.html: everything in one file, and readable without its script."""
 
 import base64
+import gzip
 import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import polars as pl
-from isal import igzip
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from gust_models import __version__
 from gust_models.calling.rule_20_20 import compare_20_20
@@ -31,6 +31,7 @@ def render_page(findings: Findings, pictures: Pictures, asked: pl.DataFrame) -> 
     genes, facts, summary = findings.genes.rows, findings.genes.facts, findings.summary
     cells = gene_cells(genes).with_row_index("row")
     columns = shown_columns(cells)
+    all_columns = [column for column in columns if column.key != "reason"]
 
     def rows_of(chosen: pl.DataFrame) -> list[dict[str, Any]]:
         return cells.filter(pl.col("gene_id").is_in(chosen["gene_id"].implode())).to_dicts()
@@ -51,6 +52,7 @@ def render_page(findings: Findings, pictures: Pictures, asked: pl.DataFrame) -> 
         is_paper=facts["method"] == PAPER,
         warnings=[check for check in summary.get("checks", []) if check["level"] == WARNING],
         columns=columns,
+        all_columns=all_columns,
         drivers=rows_of(drivers),
         suggestive=rows_of(suggestive.head(_SUGGESTIVE_SHOWN)),
         suggestive_count=len(suggestive),
@@ -69,7 +71,7 @@ def render_page(findings: Findings, pictures: Pictures, asked: pl.DataFrame) -> 
         limits={"named": NAMED_DRIVERS, "qq": QQ_CEILING, "oncoplot": ONCOPLOT_DRIVERS},
         data=_packed(
             _script_data(findings, cells, pl.concat([asked, drivers, suggestive])),
-            columns=[asdict(column) for column in columns],
+            columns=[asdict(column) for column in all_columns],
             marks=[mark._asdict() for mark in MARKS],
             roleNames=ROLE_NAMES,
             summitColour=SUMMIT_COLOUR,
@@ -78,7 +80,7 @@ def render_page(findings: Findings, pictures: Pictures, asked: pl.DataFrame) -> 
     )
 
 
-def _template() -> Any:
+def _template() -> Template:
     environment = Environment(
         loader=PackageLoader(__package__, "."),
         autoescape=True,
@@ -131,4 +133,4 @@ def _packed(parts: dict[str, str], **settings: Any) -> str:
     """Gzip in base 64: a sixth of the size, and no name in it can end the script's element."""
     parts = parts | {key: json.dumps(value) for key, value in settings.items()}
     text = "{" + ",".join(f'"{key}":{part}' for key, part in parts.items()) + "}"
-    return base64.b64encode(igzip.compress(text.encode(), 2, mtime=0)).decode()
+    return base64.b64encode(gzip.compress(text.encode(), 4, mtime=0)).decode()
