@@ -161,7 +161,9 @@ def _cohorts(
 
 def _in_order(table: TableFormat, rows: pl.DataFrame, drivers: pl.DataFrame) -> pl.DataFrame:
     ordered = drivers.select("gene_id").join(rows, on="gene_id", maintain_order="left_right")
-    return table.conform(ordered).with_columns(pl.col(pl.Float64).clip(0).round_sig_figs(3))
+    # Through text, since arithmetic would leave 8.919999999999999e-35.
+    rounded = pl.col(pl.Float64).map_elements(lambda value: float(f"{value:.3g}"), pl.Float64)
+    return table.conform(ordered).with_columns(rounded)
 
 
 def _notes(results: Sequence[CohortResult]) -> list[str]:

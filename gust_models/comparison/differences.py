@@ -17,6 +17,8 @@ from gust_models.comparison.tables import (
 from gust_models.vocabulary import OG, TSG
 
 _TESTS = ("share", "strength", "kind", "hotspots")
+# A suppressor that one tissue disables by missense is often called OG there, but not this surely.
+_SURE_ROLE = 0.9
 
 
 def differences(profiles: pl.DataFrame, changes: pl.DataFrame, fdr: float) -> pl.DataFrame:
@@ -91,7 +93,8 @@ def _pattern(fdr: float) -> pl.Expr:
             / pl.col(f"truncation_odds_{side}")
             for side in (this, other)
         )
-        return has_roles & (more > less) & differs("kind")
+        is_sure = pl.min_horizontal("role_certainty_a", "role_certainty_b") >= _SURE_ROLE
+        return has_roles & is_sure & (more > less) & differs("kind")
 
     return (
         pl.when(changes_role("a", "b") | changes_role("b", "a"))

@@ -19,7 +19,7 @@ from gust_models.vocabulary import MISSENSE
 
 MIN_MUTATIONS = 3
 # That evenly spread mutations fill some window so well.
-_HOTSPOT_CHANCE = 0.05
+_HOTSPOT_CHANCE = 0.001
 # A file may number a few of its rows on another transcript.
 _MAX_CONFLICTS = 0.1
 _SCHEMA = {
@@ -87,7 +87,7 @@ def compare_hotspots(first: Changes, second: Changes) -> tuple[int, int, int, in
     windows = _hot_windows(residues, counts.sum(axis=1), max(first.length, residues[-1]))
     inside = windows.any(axis=0)
     totals = counts[inside].sum(axis=0)
-    if not totals.all():
+    if not totals.all() or inside.sum() < 2:
         return None
     peaks = np.flatnonzero(inside & (counts.sum(axis=1) >= MIN_MUTATIONS))
     wider = windows[windows.sum(axis=1) > 1]

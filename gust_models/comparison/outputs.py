@@ -8,6 +8,7 @@ import polars as pl
 from gust_models.comparison import options
 from gust_models.comparison.compare import Comparison, compare_cohorts
 from gust_models.comparison.orthologues import read_orthologues
+from gust_models.comparison.profiles import DRIVER_ROLES
 from gust_models.comparison.results import read_results, result_folders
 from gust_models.comparison.tables import (
     CALLS,
@@ -48,7 +49,11 @@ def describe_comparison(comparison: Comparison) -> str:
     drivers, cohorts = comparison.drivers, comparison.cohorts
     lines = [f"Compared {len(cohorts)} cohorts; drivers in any of them: {len(drivers):,}."]
     lines += [f"Note: {note}" for note in comparison.notes]
-    private = drivers.filter(pattern=PRIVATE).with_columns(cohort=pl.coalesce("og_in", "tsg_in"))
+    private = (
+        comparison.calls.filter(pl.col("state").is_in(DRIVER_ROLES))
+        .join(drivers.filter(pattern=PRIVATE), on="gene_id", how="semi", maintain_order="left")
+        .with_columns(gene="own_gene")
+    )
     groups = {
         "Shared": drivers.filter(pattern=SHARED),
         "Shared, with a change of role": drivers.filter(pattern=ROLE_CHANGE),

@@ -49,8 +49,9 @@ def called_drivers(results: Sequence[CohortResult], matching: GeneMatching) -> p
 def profile(result: CohortResult, drivers: pl.DataFrame, matching: GeneMatching) -> pl.DataFrame:
     """A row for each of `drivers`, whether or not it is mutated in this cohort."""
     seen = matching.keyed(result.genes.rows, result.species).select(
-        *("gene_id", "call", "p_pg", "high_confidence", "engineered", "tumours", "protein_length"),
+        *("gene_id", "call", "p_pg", "high_confidence", "engineered", "tumours"),
         own_gene="gene",
+        role_certainty=pl.max_horizontal("p_og", "p_tsg") / (pl.col("p_og") + pl.col("p_tsg")),
         changes=pl.sum_horizontal(CHANGES),
         truncations=pl.sum_horizontal(TRUNCATIONS),
     )

@@ -32,8 +32,6 @@ class CohortResult:
             same_cohort(*(table for table in tables if table))
         except GustError as error:
             raise GustError(f"{self.name}: {error}") from error
-        if self.genes.rows["gene_id"].is_duplicated().any():
-            raise GustError(f"{self.name}: its gene table lists a gene twice; write it again")
 
     @property
     def species(self) -> str:

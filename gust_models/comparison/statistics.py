@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 from scipy.special import betainc, betaln, expit, gammaln, log_expit, polygamma
 
-_GRID = np.linspace(0, 1, 96)
-_REACH = 6  # standard deviations
+_SEARCH = np.linspace(0, 1, 16)
+_DEVIATIONS = np.linspace(-6, 6, 64)
 
 
 def exact_test(
@@ -42,15 +42,20 @@ def excess_test(counts: np.ndarray, expected: np.ndarray, shapes: np.ndarray) ->
         for values in (counts, expected, shapes)
     )
     offset = np.log(due / shape) - np.log(other_due / other_shape)
-    centre = np.log(shape / other_shape)
-    observed = np.log((more + 0.5) / (fewer + 0.5)) - offset
-    reach = _REACH * np.sqrt(polygamma(1, shape) + polygamma(1, other_shape))
-    low, span = centre - reach, np.maximum(observed - centre, 0) + 2 * reach
-    ratio = low + span * _GRID
-    log_density = shape * log_expit(ratio) + other_shape * log_expit(-ratio)
-    weights = np.exp(log_density - betaln(shape, other_shape)) * span * _GRID[1]
-    tails = betainc(np.maximum(more, 1), fewer + 1, expit(ratio + offset))
-    return np.where(more[:, 0] > 0, np.minimum(1, 2 * (weights * tails).sum(axis=1)), 1)
+
+    def integrand(ratio: np.ndarray) -> np.ndarray:
+        log_density = shape * log_expit(ratio) + other_shape * log_expit(-ratio)
+        tails = betainc(np.maximum(more, 1), fewer + 1, expit(ratio + offset))
+        return tails * np.exp(log_density - betaln(shape, other_shape))
+
+    # The integrand peaks between the likeliest ratio and the one that would explain the counts.
+    likeliest = np.log(shape / other_shape)
+    gap = np.maximum(np.log((more + 0.5) / (fewer + 0.5)) - offset - likeliest, 0)
+    peak = likeliest + gap * _SEARCH[integrand(likeliest + gap * _SEARCH).argmax(axis=1), None]
+    spread = np.sqrt(polygamma(1, shape) + polygamma(1, other_shape))
+    points = peak + spread * _DEVIATIONS
+    tail = np.trapezoid(integrand(points), points)
+    return np.where(more[:, 0] > 0, np.minimum(1, 2 * tail), 1)
 
 
 def false_discovery_rate(p: pl.Expr) -> pl.Expr:

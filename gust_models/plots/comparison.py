@@ -15,14 +15,25 @@ from gust_models.comparison.concordance import CALL_ORDER
 from gust_models.comparison.options import FIGURES
 from gust_models.comparison.profiles import DRIVER_ROLES
 from gust_models.comparison.tables import SUGGESTIVE
-from gust_models.plots.style import GREEN, GREY, LIGHT_GREY, PURPLE, ROLE_COLOURS, new_figure
+from gust_models.plots.style import (
+    GREEN,
+    GREY,
+    LIGHT_GREY,
+    PALE,
+    PURPLE,
+    ROLE_COLOURS,
+    new_figure,
+    plain_axes,
+    short_label,
+)
 from gust_models.vocabulary import OG, TSG
 
 _MAP_GENES, _SELECTION_GENES, _HOTSPOT_GENES = 80, 30, 6
 _NAME_LENGTH = 28
+_SIDES = (("a", "o", GREEN), ("b", "D", PURPLE))
 # Inches for a row of text, and for its widest character.
-_ROW, _CHARACTER = 0.17, 0.1
-_ABSENT, _OPEN = "shown to be absent", "not ruled out"
+_ROW, _CHARACTER = 0.17, 0.11
+_ABSENT, _OPEN = "absent (not called, and far rarer)", "not ruled out"
 _CELL_COLOURS = {
     OG: ROLE_COLOURS[OG],
     TSG: ROLE_COLOURS[TSG],
@@ -51,9 +62,10 @@ def map_figure(comparison: Comparison) -> Figure:
         return _message("No cohort has a driver.")
     shown = drivers.head(_MAP_GENES)
     width = max(4.2, 1.2 + _width_of(shown["gene"]) + 0.3 * len(names))
-    figure = new_figure(width, 2.2 + _width_of(names) + _ROW * len(shown))
-    tree, axes = figure.subplots(2, height_ratios=[0.7, _ROW * len(shown) + 0.2])
-    order = _draw_tree(tree, _is_driver(comparison))
+    heights = [0.7] * (len(names) > 2) + [0.2 + _ROW * len(shown)]
+    figure = new_figure(width, 1.3 + _width_of(names) + sum(heights))
+    *above, axes = figure.subplots(len(heights), height_ratios=heights, squeeze=False)[:, 0]
+    order = _draw_tree(above[0], _is_driver(comparison)) if above else [0, 1]
     cell = (
         pl.when("absent")
         .then(pl.lit(_ABSENT))
@@ -66,7 +78,7 @@ def map_figure(comparison: Comparison) -> Figure:
         calls[name].to_numpy().reshape(len(shown), -1)[:, order] for name in ("cell", "share")
     )
     colours = np.array([[to_rgb(_CELL_COLOURS[cell]) for cell in row] for row in cells])
-    axes.pcolormesh(colours, edgecolors="#E6E6E6", linewidth=0.5)
+    axes.pcolormesh(colours, edgecolors=PALE, linewidth=0.5)
     # A large map has room for the drivers' figures only.
     is_called = np.isin(cells, DRIVER_ROLES)
     for row, column in np.argwhere(is_called | np.isnan(shares) | (len(names) <= 6)):
@@ -80,7 +92,7 @@ def map_figure(comparison: Comparison) -> Figure:
         handles=[Patch(fc=colour, ec=GREY, label=name) for name, colour in _CELL_COLOURS.items()],
         title="Numbers: % of tumours; n/a: cannot be compared",
         loc="outside lower center",
-        ncols=3,
+        ncols=5 if width > 7 else 2,
         fontsize=8,
         title_fontsize=8,
         frameon=False,
@@ -95,7 +107,8 @@ def specificity_figure(comparison: Comparison) -> Figure:
         return _message("No cohort has a driver.")
     most = max(2, drivers["cohorts"].to_numpy().max())
     figure = new_figure(max(4.5, 1 + 0.3 * most), 3.2)
-    axes, below = figure.subplots(), np.zeros(most, int)
+    axes = plain_axes(figure, "Cohorts that call the gene a driver", "Genes")
+    below = np.zeros(most, int)
     for role, colour in ((OG, ROLE_COLOURS[OG]), (TSG, ROLE_COLOURS[TSG]), ("both", GREY)):
         counts = np.bincount(drivers.filter(role=role)["cohorts"], minlength=most + 1)[1:]
         label = f"{role}: {counts.sum()}, of which {counts[1:].sum()} in several cohorts"
@@ -103,10 +116,8 @@ def specificity_figure(comparison: Comparison) -> Figure:
             bars = axes.bar(range(1, most + 1), counts, bottom=below, color=colour, label=label)
         below = below + counts
     axes.bar_label(bars, [str(total or "") for total in below], fontsize=8)
-    axes.set(xlabel="Cohorts that call the gene a driver", ylabel="Genes")
     axes.set(xticks=range(1, most + 1), ylim=(0, 1.12 * below.max()))
-    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.spines[["top", "right"]].set_visible(False)
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     figure.legend(loc="outside upper center", fontsize=8, frameon=False)
     return figure
 
@@ -121,7 +132,8 @@ def concordance_figure(comparison: Comparison) -> Figure:
         counts[-1, -1] = np.nan
         _draw_counts(axes, counts, 10)
         _label_grid(axes, pl.Series(CALL_ORDER), pl.Series(CALL_ORDER), rotation=0)
-        axes.set(ylabel=_plain(names[0]), xlabel=_plain(names[1]))
+        axes.set_ylabel(_plain(names[0]), fontsize=9)
+        axes.set_xlabel(_plain(names[1]), fontsize=9)
         figure.suptitle("Genes by their call in each cohort", fontsize=10)
         return figure
     side = max(3.5, 0.6 + _width_of(names) + 0.28 * len(names))
@@ -150,7 +162,7 @@ def selection_figure(comparison: Comparison) -> Figure:
     axes.hlines(places, rows["excess_a"], rows["excess_b"], color=LIGHT_GREY, zorder=1)
     keys = comparison.cohorts["cohort"] if is_pair else ("first named", "second named")
     handles: list[Line2D] = []
-    for side, marker, colour in (("a", "o", GREEN), ("b", "D", PURPLE)):
+    for side, marker, colour in _SIDES:
         handles += axes.plot(rows[f"excess_{side}"], places, marker, color=colour, markersize=5)
     axes.set_xscale("symlog", linthresh=1, linscale=0.4)
     axes.xaxis.set_major_formatter("{x:,.0f}")
@@ -182,16 +194,16 @@ def hotspots_figure(comparison: Comparison) -> Figure:
 
 def _draw_hotspots(axes: Axes, row: dict, changes: pl.DataFrame) -> None:
     length, height, handles = 0, 0, []
-    for side, sign, colour in (("a", 1, GREEN), ("b", -1, PURPLE)):
+    for (side, marker, colour), sign in zip(_SIDES, (1, -1), strict=True):
         own = changes.filter(cohort=row[f"cohort_{side}"])
         residues, counts = np.unique(own["residue"], return_counts=True)
         axes.vlines(residues, 0, sign * counts, color=colour, linewidth=1)
-        handles += axes.plot(residues, sign * counts, "^" if sign > 0 else "v", c=colour, ms=3)
+        handles += axes.plot(residues, sign * counts, marker, color=colour, markersize=2.5)
         length = max(length, own["protein_length"][0], residues[-1])
         height = max(height, counts.max())
     start, end = row["hotspot_start"], row["hotspot_end"]
     margin = length / 150
-    axes.axvspan(start - margin, end + margin, color="#EBEBEB", zorder=0)
+    axes.axvspan(start - margin, end + margin, color=PALE, zorder=0)
     axes.axhline(0, color=GREY, linewidth=0.8)
     axes.set(xlim=(-margin, length + margin), ylim=(-1.15 * height, 1.15 * height))
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True, symmetric=True))
@@ -239,7 +251,7 @@ def _draw_tree(axes: Axes, called: np.ndarray) -> list[int]:
     tree = hierarchy.dendrogram(_linkage(called), no_plot=True)
     for across, up in zip(tree["icoord"], tree["dcoord"], strict=True):
         axes.plot(np.divide(across, 10), up, color=GREY, linewidth=0.8)
-    axes.set(xlim=(0, called.shape[1]), ylim=(0, 1.05), visible=called.shape[1] > 2)
+    axes.set(xlim=(0, called.shape[1]), ylim=(0, 1.05))
     axes.set_axis_off()
     return tree["leaves"]
 
@@ -287,13 +299,6 @@ def _width_of(names: pl.Series) -> float:
     return _CHARACTER * min(_NAME_LENGTH, max(len(name or "") for name in names))
 
 
-def _shortened(name: str) -> str:
-    """Long names mostly differ at their ends."""
-    half = _NAME_LENGTH // 2
-    return name if len(name) <= _NAME_LENGTH else f"{name[:half]}…{name[1 - half :]}"
-
-
 def _plain(name: str) -> str:
-    """Between two dollar signs, matplotlib would read a formula."""
-    printable = "".join(letter if letter.isprintable() else " " for letter in name)
-    return _shortened(printable).replace("$", r"\$")
+    """Between two dollar signs, matplotlib would read a formula, also in ticks and legends."""
+    return short_label(name, _NAME_LENGTH).replace("$", r"\$")
