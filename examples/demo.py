@@ -44,19 +44,20 @@ def train_human_models() -> None:
         for cohort in TRAINING_COHORTS
     )
     labels.write_csv("labels.tsv", separator="\t")
+    options = "--labels labels.tsv --folds 5"
+    gust(f"train-human skin/features.tsv {options} --trees 20 --out human-1")
     tables = " ".join(f"{cohort}/features.tsv" for cohort in TRAINING_COHORTS)
-    for version, trees in enumerate((10, 100), 1):
-        options = f"--labels labels.tsv --folds 5 --trees {trees}"
-        gust(f"train-human {tables} {options} --out human-{version}")
+    gust(f"train-human {tables} {options} --trees 100 --out human-2")
 
 
 def find_mouse_drivers() -> None:
-    print("\n2. An unlabelled cohort, and each human model adapted to it")
+    print("\n2. An unlabelled cohort, and two mouse models adapted to it")
     gust("simulate --reference genome/simulated.ref --spectrum dmba --seed 4 --out mouse")
-    for version in (1, 2):
-        model = f"--model models:/gust-human/{version} --transfer"
-        report = " --no-report" if version == 1 else ""
-        gust(f"run {calls_of('mouse')} {model}{report} --out results")
+    gust(f"run {calls_of('mouse')} --no-report --out mouse")
+    for version, kind in enumerate(("combined", "safe"), 1):
+        source = f"--model models:/gust-human/{version}"
+        gust(f"transfer-mouse mouse/features.tsv {source} --kind {kind} --out mouse-{version}")
+    gust(f"run {calls_of('mouse')} --model models:/gust-mouse@newest --out results")
 
 
 def calls_of(cohort: str) -> str:
@@ -91,7 +92,8 @@ def demo(folder: Path) -> None:
     print(
         f"\nThe report is {folder / 'results' / 'report.html'}.\n"
         "To compare the model versions, run this and open http://127.0.0.1:5000/#/models\n"
-        f"  MLFLOW_DISABLE_TELEMETRY=true {shlex.join(server)} --workers 1"
+        "  MLFLOW_DISABLE_TELEMETRY=true MLFLOW_SERVER_ENABLE_JOB_EXECUTION=false \\\n"
+        f"    {shlex.join(server)} --workers 1"
     )
 
 

@@ -146,13 +146,14 @@ def _download(location: str, folder: str) -> Path:
 def _record(client: Any, run: Run, opened_id: str | None = None) -> str | None:
     from mlflow.entities import Metric, Param, RunTag
 
-    tags = {**run.tags, "gust_version": __version__}
+    link = {}
     if run.source:
         source = _find_version(client, run.source) or _record(client, run.source)
-        tags["source_version"] = f"{REGISTRY_PREFIX}{run.source.name}/{source}"
+        link["source_version"] = f"{REGISTRY_PREFIX}{run.source.name}/{source}"
+    tags = {**link, **run.tags, "gust_version": __version__}
     with _mlflow_run(client, run.name, opened_id) as opened:
         run_id, now = opened.info.run_id, int(time.time() * 1000)
-        params = {**run.params, **_log_inputs(client, run_id, run.inputs)}
+        params = {**run.params, **link, **_log_inputs(client, run_id, run.inputs)}
         client.log_batch(
             run_id,
             [Metric(key, float(value), now, 0) for key, value in run.metrics.items()],
