@@ -10,7 +10,16 @@ from gust_models.cohort.tables import COHORT_FACTS
 from gust_models.files.tables import Table
 from gust_models.forest.model import HUMAN_MODEL, bundled_model
 from gust_models.vocabulary import KINDS
-from tests.commands.builders import QUICK, STEP_TABLES, contents, drivers, read, run_steps, saved
+from tests.commands.builders import (
+    QUICK,
+    ROOT,
+    STEP_TABLES,
+    contents,
+    drivers,
+    read,
+    run_steps,
+    saved,
+)
 
 SAMPLE = "Tumor_Sample_Barcode"
 
@@ -19,6 +28,13 @@ SAMPLE = "Tumor_Sample_Barcode"
 def test_single_steps_give_the_tables_of_one_run(gust, cohort, tmp_path, method):
     run_steps(gust, cohort.inputs, tmp_path, method)
     assert contents(tmp_path, STEP_TABLES) == contents(cohort.folder / method, STEP_TABLES)
+
+
+def test_the_documented_steps_run_as_written(gust):
+    page = (ROOT / "docs/pipelines.md").read_text()
+    for line in page.split("```sh")[1].split("```")[0].replace("\\\n", "").strip().splitlines():
+        gust(*line.split()[1:])
+    assert drivers("out/genes.tsv")
 
 
 def test_both_methods_write_the_same_columns_and_account_for_every_row(cohort):
