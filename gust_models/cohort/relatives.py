@@ -25,10 +25,23 @@ def individuals(mutations: pl.DataFrame, samples: pl.DataFrame) -> pl.DataFrame:
     return samples.with_columns(pl.col("individual").fill_null(pl.col("sample").replace(names)))
 
 
-def is_repeat() -> pl.Expr:
-    """Marks all but one copy of a variant within an individual: the one with the most reads."""
-    fraction = pl.col("allele_fraction").fill_null(0)
-    return fraction.rank("ordinal", descending=True).over("individual", "variant") > 1
+def is_repeat(mutations: pl.DataFrame) -> pl.Series:
+    """Marks all but one copy of a variant in an individual, chosen without regard to names."""
+    copies = (
+        mutations.with_row_index()
+        .with_columns(size=pl.len().over("sample"), checksum=pl.col("variant").sum().over("sample"))
+        .filter(pl.col("variant").is_duplicated())
+        .sort(
+            "allele_fraction",
+            "size",
+            "checksum",
+            descending=True,
+            nulls_last=True,
+            maintain_order=True,
+        )
+    )
+    repeats = copies.filter(~pl.struct("individual", "variant").is_first_distinct())["index"]
+    return pl.repeat(False, len(mutations), eager=True).scatter(repeats, True)
 
 
 def _groups_with_a_trunk(mutations: pl.DataFrame) -> list[list[str]]:

@@ -91,7 +91,7 @@ def _one_copy_of_each(
     is_hypermutated = pl.Series(hypermutators(tumours["private"].to_numpy()))
     tumours = tumours.with_columns(dropped=pl.when(is_hypermutated).then(pl.lit(HYPERMUTATED)))
     rows = sieve.remove_with_reasons(_with_own(rows, tumours, "dropped"), pl.col("dropped"))
-    return tumours, sieve.remove(rows, is_repeat(), SAME_INDIVIDUAL)
+    return tumours, sieve.remove(rows, is_repeat(rows), SAME_INDIVIDUAL)
 
 
 def _has_published_class() -> pl.Expr:

@@ -13,14 +13,14 @@ RULES = (LIKELIEST, MAJORITY, Q_VALUE)
 # A gene's q-value is at least this part of its own chance of being a passenger. Otherwise ten
 # certain drivers would carry any eleventh gene in with them.
 _OWN_RISK = 0.2
-_MIN_ALTERING = 2
+_MIN_TUMOURS = 2
 
 
 def is_scorable(method: str) -> pl.Expr:
     """Whether a row of a feature table has enough mutations to be shown to a forest."""
     if method == PAPER:
         return pl.sum_horizontal(KINDS) >= PAPER_MIN_MUTATIONS
-    return pl.col("altering") >= _MIN_ALTERING
+    return pl.col("tumours") >= _MIN_TUMOURS
 
 
 def q_values(p_passenger: np.ndarray) -> np.ndarray:

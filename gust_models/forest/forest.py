@@ -43,7 +43,9 @@ class Forest:
         chosen = is_candidate(self.features, rows)
         votes = self.trees.predict(rows[chosen])
         if self.weights is not None:
-            votes = role_probabilities(blended_odds(votes, rows[chosen], self.weights))
+            # Beyond what training saw, such as in a cohort of three, a line would run away.
+            familiar = rows[chosen].clip(self.quantiles[0], self.quantiles[-1])
+            votes = role_probabilities(blended_odds(votes, familiar, self.weights))
         probabilities[chosen] = votes
         return probabilities
 

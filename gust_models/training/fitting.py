@@ -15,7 +15,8 @@ from gust_models.vocabulary import OG, PG, ROLES
 
 _PAPER_FEATURES_TRIED = 3
 _FEATURES_TRIED, _LEAF_SIZE = 0.3, 10
-_RIDGE = 0.1
+# scikit-learn's C. Roles are learnt from far fewer genes, with noisier labels.
+_DRIVER_RIDGE, _ROLE_RIDGE = 0.3, 0.02
 # A driver with less evidence than this shows nothing of its role.
 _ROLE_EVIDENCE = 3
 
@@ -55,7 +56,10 @@ def fit(
     trees = Trees.from_sklearn(forest.fit(squashed, roles).estimators_)
     is_driver, is_oncogene = questions(roles).T
     telling = shows_role(features, rows, roles)
-    logistic = [_logistic(squashed, is_driver), _logistic(squashed[telling], is_oncogene[telling])]
+    logistic = [
+        _logistic(squashed, is_driver, _DRIVER_RIDGE),
+        _logistic(squashed[telling], is_oncogene[telling], _ROLE_RIDGE),
+    ]
     weights = np.insert(logistic, 1, 1, axis=1) / 2
     trees = replace(trees, threshold=np.sinh(trees.threshold).round(3))
     return Fit(trees, forest.feature_importances_, weights)
@@ -97,10 +101,10 @@ class Platt:
         return calibrated
 
 
-def _logistic(rows: np.ndarray, answers: np.ndarray) -> np.ndarray:
+def _logistic(rows: np.ndarray, answers: np.ndarray, ridge: float) -> np.ndarray:
     """The intercept, then a weight for each feature on its own scale."""
     mean, spread = rows.mean(axis=0), rows.std(axis=0)
     spread[spread < 1e-6] = 1
-    line = LogisticRegression(C=_RIDGE, max_iter=1000).fit((rows - mean) / spread, answers)
+    line = LogisticRegression(C=ridge, max_iter=1000).fit((rows - mean) / spread, answers)
     weights = line.coef_[0] / spread
     return np.array([line.intercept_[0] - weights @ mean, *weights])
