@@ -7,37 +7,30 @@ ENV PATH=/opt/gust/bin:/usr/local/bin:/usr/bin:/bin LANG=C.UTF-8
 # The public base ships no bytecode, and a read-only container would compile it at every start.
 RUN python3 -m compileall -q -x '/(tests?|lib2to3|site-packages)/' \
         "$(python3 -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')" \
-    && python3 -m venv --without-pip /opt/gust \
+    && python3 -m venv /opt/gust \
     && /usr/sbin/useradd --uid 10001 --no-create-home --home-dir /nonexistent gust \
     && install -d -o gust -g gust /data
 WORKDIR /data
-
-# Mounted while installing, so that no image holds an installer.
-FROM base AS installer
-RUN --mount=type=secret,id=ca \
-    python3 -m venv /installer \
-    && if [ -s /run/secrets/ca ]; then export PIP_CERT=/run/secrets/ca; fi \
-    && /installer/bin/pip install --no-cache-dir uv==0.14.0
 
 FROM base AS locked
 COPY requirements.lock containers/install.sh /opt/gust/share/
 
 # Libraries, in layers that the images share. GUST goes on top, so a change of code rebuilds little.
 FROM locked AS with-tables
-RUN --mount=type=secret,id=ca --mount=type=bind,from=installer,source=/installer,target=/installer \
+RUN --mount=type=secret,id=ca \
     sh /opt/gust/share/install.sh fastexcel filelock isal numpy polars scipy tqdm
 
 FROM with-tables AS with-readers
-RUN --mount=type=secret,id=ca --mount=type=bind,from=installer,source=/installer,target=/installer \
+RUN --mount=type=secret,id=ca \
     sh /opt/gust/share/install.sh pysam
 
 FROM with-tables AS with-models
-RUN --mount=type=secret,id=ca --mount=type=bind,from=installer,source=/installer,target=/installer \
+RUN --mount=type=secret,id=ca \
     sh /opt/gust/share/install.sh alembic mlflow-skinny scikit-learn skops sqlalchemy
 ENV MLFLOW_DISABLE_TELEMETRY=true
 
 FROM with-models AS with-training
-RUN --mount=type=secret,id=ca --mount=type=bind,from=installer,source=/installer,target=/installer \
+RUN --mount=type=secret,id=ca \
     sh /opt/gust/share/install.sh matplotlib pandas rdata
 
 FROM with-training AS with-diamond
@@ -47,15 +40,17 @@ RUN apt-get update \
 
 FROM with-diamond AS with-everything
 COPY pyproject.toml /opt/gust/share/
-RUN --mount=type=secret,id=ca --mount=type=bind,from=installer,source=/installer,target=/installer \
-    sh /opt/gust/share/install.sh --requirements /opt/gust/share/pyproject.toml
+RUN --mount=type=secret,id=ca \
+    sh /opt/gust/share/install.sh $(python -c 'import sys, tomllib; \
+print(*tomllib.load(sys.stdin.buffer)["project"]["dependencies"])' </opt/gust/share/pyproject.toml)
 
 FROM locked AS package
 COPY pyproject.toml README.md LICENSE /source/
 COPY gust_models /source/gust_models
 COPY tools /source/tools
-RUN --mount=type=secret,id=ca --mount=type=bind,from=installer,source=/installer,target=/installer \
-    sh /opt/gust/share/install.sh --no-deps /source
+RUN --mount=type=secret,id=ca \
+    sh /opt/gust/share/install.sh --no-deps /source \
+    && pip uninstall --quiet --yes pip setuptools
 
 # The images. Each holds only the executables whose libraries it has.
 FROM with-readers AS gust-annotate

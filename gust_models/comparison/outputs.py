@@ -59,6 +59,7 @@ def describe_comparison(comparison: Comparison) -> str:
         "Shared, with a change of role": drivers.filter(pattern=ROLE_CHANGE),
         **{f"Private to {name}": private.filter(cohort=name) for name in cohorts["cohort"]},
         "Called in one cohort, not ruled out in the rest": drivers.filter(pattern=UNRESOLVED),
+        "Share of tumours differs": _differing(comparison, "q_share"),
         "Selection differs": _differing(comparison, "q_strength", "q_kind"),
         "Hotspots differ": _differing(comparison, "q_hotspots"),
     }

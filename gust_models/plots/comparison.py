@@ -183,7 +183,7 @@ def hotspots_figure(comparison: Comparison) -> Figure:
     if rows.is_empty():
         return _message("No driver's hotspots were shown to differ.")
     rows = rows.head(_HOTSPOT_GENES)
-    figure = new_figure(7, 0.5 + 1.9 * len(rows))
+    figure = new_figure(7, 0.8 + 1.9 * len(rows))
     panels = figure.subplots(len(rows), squeeze=False)[:, 0]
     for axes, row in zip(panels, rows.iter_rows(named=True), strict=True):
         _draw_hotspots(axes, row, comparison.changes.filter(gene_id=row["gene_id"]))
