@@ -64,5 +64,9 @@ def _free_box(
     others = np.array([box.get_points() for box in taken])
     overlaps = (lows[:, None] < others[:, 1]) & (highs[:, None] > others[:, 0])
     is_inside = ((lows >= within.min) & (highs <= within.max)).all(axis=1)
-    free = np.flatnonzero(is_inside & ~overlaps.all(axis=2).any(axis=1))
+    # A line that ran under another point would seem to name that one.
+    lines = np.linspace(place, place.clip(lows, highs), 12)[:, :, None]
+    is_away = np.linalg.norm(lines - place, axis=3) > 2 * _POINT_RADIUS * scale
+    crosses = ((lines > others[:, 0]) & (lines < others[:, 1])).all(axis=3) & is_away
+    free = np.flatnonzero(is_inside & ~overlaps.all(axis=2).any(axis=1) & ~crosses.any(axis=(0, 2)))
     return Bbox([lows[free[0]], highs[free[0]]]) if len(free) else None

@@ -48,8 +48,10 @@ def distributions_figure(names: Sequence[str], source: np.ndarray, target: np.nd
     """Each feature's cumulative distribution, from quantiles given as [level, feature]."""
     across = 4
     down = -(-len(names) // across)
-    figure = new_figure(2.3 * across, 1.9 * down + 0.4)
-    panels = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
+    figure = new_figure(2.3 * across, 2 * down + 0.4)
+    panels = figure.subplots(
+        down, across, sharey=True, squeeze=False, gridspec_kw={"hspace": 0.12}
+    ).ravel()
     levels = np.linspace(0, 1, len(source))
     is_bulk = np.abs(levels - 0.5) <= 0.49
     for index, (name, axes) in enumerate(zip(names, panels, strict=False)):

@@ -19,7 +19,8 @@ from gust_models.plots.tumours import burden_figure, oncoplot_figure
 from gust_models.report.findings import Findings
 
 FIGURES_FOLDER, PDF_FILE = "figures", "figures.pdf"
-ONCOPLOT_DRIVERS, DRAWN_DRIVERS = 30, 48
+# Each protein figure takes a thirtieth of a second. The page draws any other gene when asked.
+ONCOPLOT_DRIVERS, DRAWN_DRIVERS = 30, 20
 _MAX_NAME = 40
 
 

@@ -59,7 +59,7 @@ def gene_cells(genes: pl.DataFrame) -> pl.DataFrame:
     )
     if "cancer_gene" in genes.columns:
         is_listed = genes["cancer_gene"].cast(str) == "true"
-        listed = pl.when(is_listed).then(genes["cancer_gene_role"].fill_null("listed"))
+        listed = pl.when(is_listed).then(genes["cancer_gene_role"].fill_null("no role"))
         cells = cells.with_columns(listed=listed)
     if "property_score" in genes.columns:
         scores = genes["property_score"].cast(float, strict=False)

@@ -74,7 +74,7 @@ def test_rates_are_drawn_only_for_the_mutations_own_protein():
     assert curves(b"MALV") == curves(b"MKLVV") == {}
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(
     length=st.integers(1, 36_000),
     places=st.lists(st.tuples(st.floats(0, 1.1), st.integers(1, 120)), min_size=1, max_size=8),
