@@ -1,0 +1,1 @@
+../../../tools/gust/columns.xml

@@ -1,0 +1,1 @@
+../../../tools/gust/macros.xml

@@ -1,0 +1,157 @@
+<tool id="gust_run" name="GUST run" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>to find a cohort's oncogenes and tumour suppressors</description>
+    <macros>
+        <import>macros.xml</import>
+        <xml name="by_group" tokens="name,file,format,label,when">
+            <collection name="@NAME@_by_group" type="list" label="${tool.name} on ${on_string}: @LABEL@ by group">
+                <discover_datasets pattern="(?P&lt;designation&gt;[^/]+)/@FILE@$" directory="out" recurse="true" match_relative_path="true" format="@FORMAT@"/>
+                <filter>group_by and @WHEN@</filter>
+            </collection>
+        </xml>
+        <xml name="result_table" tokens="name,label,columns,when">
+            <expand macro="table" name="@NAME@" label="@LABEL@" columns="@COLUMNS@">
+                <filter>not group_by and @WHEN@</filter>
+            </expand>
+            <expand macro="by_group" name="@NAME@" file="@NAME@.tsv" format="tabular" label="@LABEL@" when="@WHEN@"/>
+        </xml>
+        <xml name="result_file" tokens="name,file,format,label,when">
+            <expand macro="file" name="@NAME@" file="@FILE@" format="@FORMAT@" label="@LABEL@">
+                <filter>not group_by and @WHEN@</filter>
+            </expand>
+            <expand macro="by_group" name="@NAME@" file="@FILE@" format="@FORMAT@" label="@LABEL@" when="@WHEN@"/>
+        </xml>
+    </macros>
+    <expand macro="requirements"/>
+    <version_command>gust-run --version</version_command>
+    <command detect_errors="exit_code"><![CDATA[
+        @CHECK_REFERENCE@
+        @STAGE_CALLS@
+        gust-run
+            @CALLS@
+            #if $group_by
+                --group-by '$group_by'
+            #end if
+            @MODEL@
+            $transfer
+            @TRACKING@
+            @CONSERVATION@
+            @CALL_OPTIONS@
+            $no_report
+            @THREADS@
+            --out out
+    ]]></command>
+    <expand macro="call_files"/>
+    <inputs>
+        <expand macro="calls">
+            <param argument="--group-by" type="text" optional="true" label="Analyse each group of this column as its own cohort" help="A column of the sample sheet, such as strain. Each output is then a collection.">
+                <expand macro="plain_text"/>
+            </param>
+        </expand>
+        <expand macro="call_options"/>
+        <expand macro="model_or_bundled"/>
+        <param argument="--transfer" type="boolean" truevalue="--transfer" falsevalue="" checked="false" label="Adapt the human model to this cohort" help="In place of the bundled mouse model. It needs a hundred well-mutated genes."/>
+        <expand macro="tracking"/>
+        <expand macro="conservation"/>
+        <param argument="--no-report" type="boolean" truevalue="--no-report" falsevalue="" checked="false" label="Skip the report and its figures"/>
+        <param name="outputs" type="select" display="checkboxes" multiple="true" optional="true" label="Further outputs">
+            <option value="checks" selected="true">The calls set aside, the tumours and the summary</option>
+            <option value="cohort">The mutations and sites, which GUST compare cohorts needs</option>
+            <option value="features">The selection and the features, for training</option>
+            <option value="rule">The 20/20 rule beside the calls</option>
+        </param>
+    </inputs>
+    <outputs>
+        <expand macro="result_table" name="genes" label="genes" columns="@GENES_COLUMNS@" when="True"/>
+        <expand macro="result_file" name="report" file="report.html" format="html" label="report" when="not no_report"/>
+        <expand macro="result_file" name="figures_pdf" file="figures.pdf" format="pdf" label="figures as PDF" when="not no_report"/>
+        <expand macro="files" name="figures" suffix="png" format="png" label="figures" folder="out/figures">
+            <filter>not no_report and not group_by</filter>
+        </expand>
+        <expand macro="result_table" name="set_aside" label="calls set aside" columns="@SET_ASIDE_COLUMNS@" when="'checks' in (outputs or [])"/>
+        <expand macro="result_table" name="tumours" label="tumours" columns="@TUMOURS_COLUMNS@" when="'checks' in (outputs or [])"/>
+        <expand macro="result_file" name="summary" file="summary.json" format="json" label="summary" when="'checks' in (outputs or [])"/>
+        <expand macro="result_table" name="mutations" label="mutations" columns="@MUTATIONS_COLUMNS@" when="'cohort' in (outputs or [])"/>
+        <expand macro="result_table" name="sites" label="sites" columns="@SITES_COLUMNS@" when="'cohort' in (outputs or [])"/>
+        <expand macro="result_table" name="selection" label="selection" columns="@SELECTION_COLUMNS@" when="'features' in (outputs or [])"/>
+        <expand macro="result_table" name="features" label="features" columns="@FEATURES_COLUMNS@" when="'features' in (outputs or [])"/>
+        <expand macro="result_table" name="rule_20_20" label="20/20 rule by gene" columns="@RULE_20_20_COLUMNS@" when="'rule' in (outputs or [])"/>
+        <expand macro="result_table" name="agreement_20_20" label="agreement with the 20/20 rule" columns="@AGREEMENT_20_20_COLUMNS@" when="'rule' in (outputs or [])"/>
+        <expand macro="result_file" name="model_file" file="transfer/model.skops" format="zip" label="adapted model" when="transfer"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="7">
+            <param name="inputs" value="cohort.maf.gz" ftype="tabular.gz"/>
+            <section name="reference">
+                <param name="installed" value="simulated"/>
+            </section>
+            <output name="genes">
+                <expand macro="has_the_drivers"/>
+            </output>
+            <expand macro="output_has" name="report" pattern="ONC1"/>
+            <expand macro="output_has" name="tumours" pattern="\nsimulated_0001\t"/>
+            <output name="figures_pdf" ftype="pdf">
+                <assert_contents>
+                    <has_size min="5000"/>
+                </assert_contents>
+            </output>
+        </test>
+        <test expect_num_outputs="8">
+            <param name="inputs" value="cohort.maf" ftype="tabular"/>
+            <section name="reference">
+                <param name="installed" value="simulated"/>
+            </section>
+            <conditional name="model">
+                <param name="source" value="history"/>
+                <param name="file" value="model.skops" ftype="zip"/>
+            </conditional>
+            <param name="transfer" value="true"/>
+            <param name="no_tracking" value="true"/>
+            <param name="conservation" value="rates.tsv" ftype="tabular"/>
+            <param name="no_report" value="true"/>
+            <param name="outputs" value="cohort,features,rule"/>
+            <output name="genes">
+                <expand macro="has_the_drivers"/>
+            </output>
+            <expand macro="output_has" name="rule_20_20" pattern="\nONC1\t"/>
+            <expand macro="is_model"/>
+        </test>
+        <test expect_num_outputs="5">
+            <param name="inputs" value="cohort.maf" ftype="tabular"/>
+            <section name="reference">
+                <param name="installed" value="simulated"/>
+            </section>
+            <param name="samples" value="strains.csv" ftype="csv"/>
+            <param name="group_by" value="strain"/>
+            <param name="outputs" value="cohort"/>
+            <output_collection name="genes_by_group" type="list" count="2">
+                <expand macro="element_has" name="C57BL_6J" pattern="\nONC1\t\S+\t\S*\tOG\t"/>
+                <expand macro="element_has" name="FVB" pattern="\nONC1\t"/>
+            </output_collection>
+            <output_collection name="report_by_group" type="list" count="2">
+                <expand macro="element_has" name="FVB" pattern="ONC1"/>
+            </output_collection>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+GUST (Genes Under Selection in Tumours) finds the genes that drive a cohort of tumours, and tells
+oncogenes from tumour suppressors. It asks whether each gene has more protein-altering mutations than
+chance would give, and whether they gather at hotspots or break the protein. It works in any species.
+
+This tool runs every step, from mutation calls to a gene table and a report. If Galaxy shows the report
+as raw text, download it: it opens in any browser, offline.
+
+@INPUT_HELP@
+
+@GENES_INTRODUCTION@
+
+**Columns of the gene table**
+
+@GENES_HELP@
+
+The other tables are described in the help of the single steps: *GUST annotate*, *GUST estimate
+selection*, *GUST featurize* and *GUST compare with 20/20*.
+    ]]></help>
+    <expand macro="citations"/>
+</tool>
