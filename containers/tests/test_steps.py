@@ -85,19 +85,14 @@ def test_rankers_train_and_rank(step, work):
     assert len(ranking) == len(genes.rows)
 
 
-def test_gene_properties_reads_the_hits_of_its_images_diamond(step, work):
-    folder = writable(work / "proteins")
+def test_gene_properties_searches_proteomes_with_diamond(step, work):
     protein = "MTEYKLVVVGAGGVGKSALTIQLIQNHFVDEYDPTIEDSYRKQVVIDGETCLLDILDTAGQEEYSAMRDQYMRTGEGFLCV"
-    (folder / "own.fa").write_text(f">KRAS\n{protein}\n")
-    (folder / "other.fa").write_text(f">Kras\n{protein[:-5]}\n")
-    commands = (
-        "cd proteins; diamond blastp --quiet --query own.fa --db other.fa --out hits.tsv;"
-        "gust-gene-properties --species human --hits mouse=hits.tsv --out properties.tsv"
-    )
-    step(commands, image="gust-rankers")
-    table = pl.read_csv(folder / "properties.tsv", separator="\t", comment_prefix="#")
-    (hit,) = table.filter(gene="KRAS").select(pl.col("^.*mouse.*$")).rows()
-    assert any(hit)
+    (work / "own.fa").write_text(f">P1 GN=KRAS\n{protein}\n")
+    (work / "other.fa").write_text(f">P2\n{protein[:-10]}\n")
+    proteomes = "--proteome own.fa --other-proteome mouse=other.fa"
+    step(f"gust-gene-properties --species human {proteomes} --out p.tsv", image="gust-rankers")
+    table = pl.read_csv(work / "p.tsv", separator="\t", comment_prefix="#", infer_schema=False)
+    assert 0.7 < float(table.filter(gene="KRAS").select(pl.col("^.*mouse$")).item()) < 1
 
 
 @pytest.fixture
