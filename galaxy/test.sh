@@ -4,7 +4,7 @@
 #     galaxy/test.sh                  everything
 #     galaxy/test.sh ci               the linters and one workflow
 #     galaxy/test.sh predict report   only these tools, or workflows such as gust-drivers
-#     galaxy/test.sh lint             only one part: lint, names, browser, mlflow or images
+#     galaxy/test.sh lint             only one part: lint, forms, names, browser, mlflow or images
 . "$(dirname "$0")/local/install.sh"
 
 # needs PROGRAM PACKAGE...

@@ -1,5 +1,6 @@
 """Run one tool, and read what it made."""
 
+import csv
 from dataclasses import dataclass
 
 from server import Galaxy
@@ -17,8 +18,8 @@ class Job:
         return self.galaxy.api.datasets.download_dataset(self.output(name)["id"]).decode()
 
     def column(self, name, heading):
-        rows = [line.split("\t") for line in self.text(name).splitlines() if line[:2] != "# "]
-        return [row[rows[0].index(heading)] for row in rows[1:]]
+        lines = (line for line in self.text(name).splitlines() if not line.startswith("# "))
+        return [row[heading] for row in csv.DictReader(lines, delimiter="\t")]
 
 
 def dataset(identifier):

@@ -1,4 +1,4 @@
-"""A server on loopback that holds two made-up genes where Ensembl keeps mm10."""
+"""A server on loopback that holds two made-up genes where Ensembl keeps mm10 and mm39."""
 
 import gzip
 import subprocess
@@ -10,14 +10,17 @@ from pathlib import Path
 from configuration import EXAMPLES
 from server import background, free_port
 
-_GTF = "release-102/gtf/mus_musculus/Mus_musculus.GRCm38.102.gtf.gz"
-_CDS = "release-102/fasta/mus_musculus/cds/Mus_musculus.GRCm38.cds.all.fa.gz"
+_RELEASES = {102: "Mus_musculus.GRCm38", 112: "Mus_musculus.GRCm39"}
 
 
 @contextmanager
 def ensembl_mirror(folder: Path) -> Iterator[str]:
-    _publish(folder / _GTF, gzip.compress((EXAMPLES / "genes.gtf").read_bytes()))
-    _publish(folder / _CDS, (EXAMPLES / "cds.fa.gz").read_bytes())
+    annotation = gzip.compress((EXAMPLES / "genes.gtf").read_bytes())
+    sequences = (EXAMPLES / "cds.fa.gz").read_bytes()
+    for number, stem in _RELEASES.items():
+        release = folder / f"release-{number}"
+        _publish(release / f"gtf/mus_musculus/{stem}.{number}.gtf.gz", annotation)
+        _publish(release / f"fasta/mus_musculus/cds/{stem}.cds.all.fa.gz", sequences)
     port = free_port()
     command = [sys.executable, "-m", "http.server", "--bind", "127.0.0.1", str(port)]
     with background(command, folder / "requests.log", {}, port):

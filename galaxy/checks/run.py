@@ -17,6 +17,7 @@ _LINT, _MLFLOW, _IMAGES = "lint", "mlflow", "images"
 # These share one Galaxy, and run side by side.
 _TOGETHER = {
     **{path.stem: f"test_workflows.py::test_workflow[{path.stem}]" for path in workflows()},
+    "forms": "test_workflows.py::test_form",
     "browser": "test_browser.py",
     "names": "test_names.py",
     **{
@@ -61,7 +62,11 @@ def _emptied(name: str) -> Path:
 
 
 def main(words: list[str]) -> int:
-    names = [_LINT, "gust-drivers"] if words == ["ci"] else [w.replace("_", "-") for w in words]
+    names = (
+        [_LINT, "gust-drivers", "forms"]
+        if words == ["ci"]
+        else [w.replace("_", "-") for w in words]
+    )
     names = names or _ALL
     if unknown := set(names).difference(_ALL):
         sys.exit(f"There is no check '{min(unknown)}'. Give ci, or any of: {' '.join(_ALL)}")

@@ -75,7 +75,7 @@ def test_the_workflow_gives_the_command_lines_gene_table(galaxy, page, tmp_path)
     assert download.body() == (tmp_path / "genes.tsv").read_bytes()
 
     page.goto(f"/datasets/{outputs['Report']}/preview")
-    heading = page.frame_locator("#center iframe").locator("h1")
+    heading = page.frame_locator("iframe#frame").locator("h1")
     expect(heading).to_be_visible(timeout=PATIENCE_MS)
 
 

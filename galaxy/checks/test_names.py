@@ -35,8 +35,8 @@ def test_a_dataset_outside_a_collection_keeps_its_name_unless_another_has_it(gal
 
 
 def test_a_fetched_reference_is_offered_by_name_and_can_be_used(galaxy, history):
-    value = "mm10_ensembl102_v1"
-    run_tool(galaxy, history, "gust_fetch_reference", {"named": "mm10"})
+    value = "mm39_ensembl112_v1"
+    run_tool(galaxy, history, "gust_fetch_reference", {"named": "mm39"})
     assert value in [
         row[0] for row in galaxy.api.tool_data.show_data_table("gust_references")["fields"]
     ]

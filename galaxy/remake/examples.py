@@ -90,11 +90,11 @@ def write_results(folder: str) -> None:
         shutil.copy(f"{folder}/all/{name}", name)
     for step in _STEPS[:4]:
         shutil.copy(f"{folder}/half/{step}.tsv", f"other_{step}.tsv")
+    gust(f"run cohort.maf --species simulated --method paper --no-report --out {folder}/paper")
+    shutil.copy(f"{folder}/paper/features.tsv", "paper_features.tsv")
     gust("conservation alignments.fa --tree tree.nwk --reference simulated.ref --out rates.tsv")
-    gust(
-        "gene-properties --species simulated --genes gene_info.tsv --go gene2go.tsv "
-        "--ontology go.obo --atlas atlas.tsv --tissue liver --out properties.tsv"
-    )
+    sources = "--genes gene_info.tsv --go gene2go.tsv --ontology go.obo --atlas atlas.tsv"
+    gust(f"gene-properties {sources} --tissue liver --out properties.tsv")
     quick = f"--no-tracking --out {folder}/models"
     labels = "--labels labels.tsv --cohort features.tsv"
     gust(f"train-human features.tsv {labels} --trees 20 --folds 3 {quick}")

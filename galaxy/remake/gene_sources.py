@@ -7,7 +7,7 @@ import numpy as np
 
 from gust_models.reference.reference import Reference
 
-_TAXON = 32644  # NCBI's "unidentified"
+_TAXON = 9606  # only a human table can rank orthologues
 _TERMS = {"GO:0006281": "DNA repair", "GO:0006412": "translation", "GO:0007155": "cell adhesion"}
 _PROTEINS = 5
 

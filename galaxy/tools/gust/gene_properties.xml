@@ -2,7 +2,6 @@
     <description>from public files, for ranking genes</description>
     <macros>
         <import>macros.xml</import>
-        <token name="@SOURCE@">txt,tabular.gz,gz</token>
     </macros>
     <expand macro="requirements">
         <requirement type="package" version="2.1.3">diamond</requirement>
@@ -77,13 +76,13 @@
         <param argument="--genes" type="data" format="@USER_TABLE@" multiple="true" optional="true" label="Gene tables" help="NCBI's gene_info, or a BioMart, HGNC or UniProt table. The first gives the rows. Leave it empty for the bundled genes, which have no NCBI ids."/>
         <param argument="--publications" type="data" format="@USER_TABLE@" optional="true" label="Publications" help="NCBI's gene2pubmed. It only measures the bias towards well-studied genes."/>
         <section name="function" title="Function" expanded="true">
-            <param argument="--go" type="data" format="@SOURCE@" multiple="true" optional="true" label="GO annotations" help="A GAF file, or NCBI's gene2go."/>
-            <param argument="--ontology" type="data" format="obo,@SOURCE@" optional="true" label="Gene Ontology" help="go-basic.obo."/>
-            <param argument="--slim" type="data" format="obo,@SOURCE@" optional="true" label="GO slim" help="goslim_generic.obo, or one id a line."/>
+            <param argument="--go" type="data" format="@USER_TABLE@" multiple="true" optional="true" label="GO annotations" help="A GAF file, or NCBI's gene2go."/>
+            <param argument="--ontology" type="data" format="obo,@USER_TABLE@" optional="true" label="Gene Ontology" help="go-basic.obo."/>
+            <param argument="--slim" type="data" format="obo,@USER_TABLE@" optional="true" label="GO slim" help="goslim_generic.obo, or one id a line."/>
             <param argument="--keywords" type="data" format="@USER_TABLE@" multiple="true" optional="true" label="UniProt keywords" help="A table with Entry or GeneID, and Keywords."/>
             <repeat name="lists" title="Gene list">
                 <expand macro="short_name" label="Name of the property" help="Such as housekeeping. Lists of disease genes are refused."/>
-                <param name="file" type="data" format="@USER_LIST@" label="Genes that have it"/>
+                <param name="file" type="data" format="@USER_TABLE@" label="Genes that have it"/>
             </repeat>
         </section>
         <section name="homology" title="Conservation">

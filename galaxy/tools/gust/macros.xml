@@ -4,8 +4,8 @@
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">26.0</token>
     <token name="@REFERENCE_FORMAT@">1</token>
-    <token name="@USER_TABLE@">tabular,tabular.gz,csv,tsv,xlsx</token>
-    <token name="@USER_LIST@">txt,tabular.gz,xlsx</token>
+    <!-- GUST reads by content. Galaxy takes a table with a preamble, such as a GDC MAF, for txt or gz. -->
+    <token name="@USER_TABLE@">tabular,tabular.gz,csv,tsv,xlsx,txt,gz</token>
 
     <xml name="requirements" token_image="gust">
         <edam_topics>
@@ -178,7 +178,7 @@
         </section>
     </xml>
     <xml name="calls">
-        <param name="inputs" type="data" format="vcf,vcf_bgzip,bcf,@USER_TABLE@" multiple="true" label="Somatic mutation calls of one cohort" help="A collection of VCFs, or a MAF or other table. Give a MAF the datatype tabular: Galaxy's maf is an alignment format."/>
+        <param name="inputs" type="data" format="vcf,vcf_bgzip,bcf,@USER_TABLE@" multiple="true" label="Somatic mutation calls of one cohort" help="A collection of VCFs, or a MAF or other table. Do not give a MAF the datatype maf, which is Galaxy's format for alignments."/>
         <expand macro="reference" help="Needed unless the calls are annotated already, as in a MAF or a VCF from VEP or SnpEff."/>
         <expand macro="species" help="Leave it empty to take the species from the reference or the calls."/>
         <param argument="--samples" type="data" format="@USER_TABLE@" optional="true" label="Sample sheet" help="A table with the column sample, and any of individual, engineered, file and groupings of your own."/>
@@ -191,7 +191,7 @@
             <param argument="--engineered" type="text" optional="true" label="Genes or alleles that the model carries by design" help="Such as Erbb2, Kras:p.G12D. Their calls count as no evidence.">
                 <expand macro="plain_text"/>
             </param>
-            <param argument="--genes" type="data" format="@USER_LIST@" optional="true" label="What a panel sequenced" help="A list of genes or a BED file. Leave it empty for exomes and genomes."/>
+            <param argument="--genes" type="data" format="@USER_TABLE@" optional="true" label="What a panel sequenced" help="A list of genes or a BED file. Leave it empty for exomes and genomes."/>
             <param argument="--exclude" type="data" format="vcf,vcf_bgzip,bcf,bed,picard_interval_list" multiple="true" optional="true" label="Variants or regions to set aside" help="Such as a mouse strain's germline variants."/>
         </section>
         <section name="vcf" title="Reading VCFs">
@@ -216,7 +216,7 @@
             </param>
             <yield name="bundled_case"/>
             <when value="history">
-                <param name="file" type="data" format="zip" label="Model file" help="A .skops file that GUST made. Upload one with the datatype zip."/>
+                <param name="file" type="data" format="zip,npz" label="Model file" help="A .skops file that GUST made."/>
             </when>
             <when value="mlflow">
                 <param name="address" type="text" value="models:/@REGISTERED@@newest" optional="false" label="Registered version" help="models:/NAME@ALIAS or models:/NAME/NUMBER. The administrator must have configured a server.">
@@ -258,7 +258,7 @@
         </section>
         <section name="extras" title="More columns in the gene table" help="These never change a call.">
             <expand macro="orthologues" help="Adds each gene's human orthologue."/>
-            <param argument="--cancer-genes" type="data" format="@USER_LIST@" optional="true" label="Known cancer genes" help="The Cancer Gene Census, OncoKB, NCG, or a table of gene and role."/>
+            <param argument="--cancer-genes" type="data" format="@USER_TABLE@" optional="true" label="Known cancer genes" help="The Cancer Gene Census, OncoKB, NCG, or a table of gene and role."/>
             <expand macro="ranking"/>
         </section>
     </xml>
@@ -340,8 +340,8 @@
 Everything that you select is one cohort. It may be any mix of:
 
 - VCFs or BCFs of filtered somatic calls, as from Mutect2, Strelka2, VarScan2 or MuSE;
-- MAFs, as from the GDC, cBioPortal or vcf2maf. Upload them as **tabular** or **tabular.gz**,
-  because Galaxy's *maf* is a format for alignments;
+- MAFs, as from the GDC, cBioPortal or vcf2maf. Their datatype is **tabular**, or what Galaxy detects,
+  but not *maf*, which is a format for alignments;
 - a plain table, as text or a workbook::
 
     sample  chrom  pos        ref  alt

@@ -35,7 +35,7 @@
             <param name="properties" value="properties.tsv" ftype="tabular"/>
             <conditional name="model">
                 <param name="source" value="history"/>
-                <param name="file" value="ranker.skops" ftype="zip"/>
+                <param name="file" value="ranker.skops" ftype="npz"/>
             </conditional>
             <param name="orthologues" value="rat_orthologues.csv" ftype="csv"/>
             <expand macro="output_has" name="ranking" pattern="\nRat_ONC1\t.*\tONC1\ttrue"/>

@@ -29,20 +29,20 @@
     ]]></command>
     <inputs>
         <param name="properties" type="data" format="tabular" label="Table of gene properties" help="From GUST gene properties."/>
-        <param argument="--known" type="data" format="@USER_LIST@" label="Known cancer genes" help="At least 20: one symbol or id a line, or a table with a gene column."/>
+        <param argument="--known" type="data" format="@USER_TABLE@" label="Known cancer genes" help="At least 20: one symbol or id a line, or a table with a gene column."/>
         <param argument="--method" type="select" label="Method">
             <option value="default" selected="true">Default: ridge regression on every property</option>
             <option value="furney">Furney and others (2006): naive Bayes</option>
             <option value="gorlov">Gorlov and others (2012): stepwise regression</option>
         </param>
-        <param argument="--putative" type="data" format="@USER_LIST@" optional="true" label="Suspected genes" help="They are left out of training."/>
+        <param argument="--putative" type="data" format="@USER_TABLE@" optional="true" label="Suspected genes" help="They are left out of training."/>
         <param argument="--specificity" type="float" value="0.95" min="0" max="1" label="Share of the other genes that stay under the threshold"/>
         <section name="validation" title="Validation">
             <repeat name="controls" title="Another cancer">
                 <expand macro="short_name" label="Its name" help="Its genes show how specific the model is to yours."/>
-                <param name="file" type="data" format="@USER_LIST@" label="Its genes"/>
+                <param name="file" type="data" format="@USER_TABLE@" label="Its genes"/>
             </repeat>
-            <param argument="--mutated" type="data" format="@USER_LIST@" optional="true" label="Recurrently mutated genes" help="As an outside check."/>
+            <param argument="--mutated" type="data" format="@USER_TABLE@" optional="true" label="Recurrently mutated genes" help="As an outside check."/>
             <param argument="--repeats" type="integer" optional="true" min="1" max="1000" label="Random splits and permutations" help="Leave it empty for 10, or 100 with Gorlov's method."/>
         </section>
         <expand macro="seed"/>

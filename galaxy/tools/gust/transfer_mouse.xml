@@ -38,6 +38,10 @@
     <tests>
         <test expect_num_outputs="4">
             <param name="features" value="features.tsv" ftype="tabular"/>
+            <conditional name="model">
+                <param name="source" value="history"/>
+                <param name="file" value="model.skops" ftype="zip"/>
+            </conditional>
             <expand macro="is_model"/>
             <expand macro="output_has" name="metrics" pattern="\ncalls_changed\t"/>
             <output name="figure" ftype="png">
@@ -48,11 +52,7 @@
             </assert_stdout>
         </test>
         <test expect_num_outputs="4">
-            <param name="features" value="features.tsv" ftype="tabular"/>
-            <conditional name="model">
-                <param name="source" value="history"/>
-                <param name="file" value="model.skops" ftype="zip"/>
-            </conditional>
+            <param name="features" value="paper_features.tsv" ftype="tabular"/>
             <param name="kind" value="shifted"/>
             <expand macro="output_has" name="distributions" pattern="\nlog_omega\t"/>
             <assert_stdout>
