@@ -17,7 +17,7 @@ _SEEDS = 5
 def measure(data: Path, work: Path) -> pl.DataFrame:
     rows = read_labelled_rows([data / "published" / "human_benchmark.tsv"])
     runs = [train(rows, TrainOptions(seed=seed)).model.provenance.metrics for seed in range(_SEEDS)]
-    names = ("accuracy", "auc", "accuracy_without_conservation", "distance_gini_correlation")
+    names = [name for name in runs[0] if name.startswith(("accuracy", "auc", "distance"))]
     figures = {name: np.mean([metrics[name] for metrics in runs]) for name in names}
     cohorts = {"ACC": "other/ACC.gdc.GRCh38.maf.gz", "mmBRCA": "mouse/mmBRCA.maf.gz"}
     for name, path in cohorts.items():

@@ -14,6 +14,7 @@ from gust_models.vocabulary import PG, ROLES
 # Table 1 of the human paper: each set of roles against the rest.
 CONTRASTS = {"driver": [0, 1], "og": [0], "tsg": [1]}
 _TREES_CHECKED = 50
+_LARGE_NODE = 0.2
 
 
 def role_numbers(roles: pl.Series) -> np.ndarray:
@@ -80,6 +81,21 @@ def distance_against_impurity(trees: Trees, rows: np.ndarray, roles: np.ndarray)
             splits.append((len(group.genes), 1 - shares @ shares, group.mean_distance, tighter))
     schema = {"genes": int, "impurity": float, "distance": float, "child_is_tighter": bool}
     return pl.DataFrame(splits, schema, orient="row")
+
+
+def distance_metrics(splits: pl.DataFrame) -> dict[str, float]:
+    """As in the mouse paper, the large nodes near the roots are judged apart from the small."""
+    is_large = pl.col("genes") >= _LARGE_NODE * pl.col("genes").max()
+
+    def correlation(chosen: pl.Expr) -> pl.Expr:
+        return pl.corr(pl.col("distance").filter(chosen), pl.col("impurity").filter(chosen))
+
+    metrics = splits.select(
+        distance_gini_large_nodes=correlation(is_large),
+        distance_gini_small_nodes=correlation(~is_large),
+        distance_falls_share=pl.col("child_is_tighter").mean(),
+    )
+    return metrics.select(pl.all().fill_nan(0).fill_null(0).round(4)).row(0, named=True)
 
 
 def _mean(marks: np.ndarray) -> float:

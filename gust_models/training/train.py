@@ -17,6 +17,7 @@ from gust_models.training.labels import Labelled
 from gust_models.training.metrics import (
     calls_by_table,
     distance_against_impurity,
+    distance_metrics,
     roc_counts,
     role_numbers,
     table_one,
@@ -117,12 +118,8 @@ def _train_forest(
         cohort_sizes=sizes,
     )
     splits = distance_against_impurity(final.trees, rows, roles)
-    proxy = splits.select(
-        distance_gini_correlation=pl.corr("distance", "impurity").fill_nan(0).round(4),
-        distance_falls_share=pl.col("child_is_tighter").mean().round(4),
-    ).row(0, named=True)
     importances = dict(zip(features, final.importances.round(4).tolist(), strict=True))
-    metrics = table_one(scores, calls, roles) | proxy
+    metrics = table_one(scores, calls, roles) | distance_metrics(splits)
     return forest, Validation(scores, roles, metrics, importances, splits)
 
 
