@@ -29,6 +29,7 @@ def site_table(annotated: Annotated, mutability: np.ndarray) -> pl.DataFrame:
             "gene_id": annotated.genes["gene_id"][order][gene],
             "class": pl.Series(classes)[kind],
             **dict(zip(SITE_CONSEQUENCES, counts, strict=True)),
+            "place": gene + 1,
         }
     )
 

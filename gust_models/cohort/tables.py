@@ -54,8 +54,9 @@ SITES = TableFormat(
         Column("missense", float, "those that change a residue"),
         Column("nonsense", float, "those that make a stop codon"),
         Column("splice", float, "those at essential splice sites"),
+        Column("place", int, "the gene's rank along the genome, which tells its neighbours"),
     ),
-    filled=("gene_id", "class", "synonymous", "missense", "nonsense", "splice"),
+    filled=("gene_id", "class", "synonymous", "missense", "nonsense", "splice", "place"),
 )
 
 TUMOURS = TableFormat(

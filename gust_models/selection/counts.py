@@ -12,7 +12,7 @@ from gust_models.vocabulary import CONSEQUENCES, DELETION, INSERTION, SITE_CONSE
 
 @dataclass(frozen=True)
 class Counts:
-    """Every gene of a site table, mutated or not, in the table's order: that of the genome."""
+    """Every gene of a site table, mutated or not, in the order of the genome."""
 
     gene_ids: pl.Series
     # The classes of substitution, then insertion and deletion.
@@ -24,11 +24,14 @@ class Counts:
 
     @classmethod
     def of(cls, mutations: pl.DataFrame, sites: pl.DataFrame) -> Self:
-        gene_ids = sites["gene_id"].unique(maintain_order=True)
+        _, first, gene_rows = np.unique(sites["place"], return_index=True, return_inverse=True)
+        gene_ids = sites["gene_id"][first]
+        if not gene_ids[gene_rows].equals(sites["gene_id"]) or gene_ids.is_duplicated().any():
+            raise GustError("in the site table, each gene must have one place of its own")
         substitutions = tuple(sites["class"].unique().sort())
         classes = (*substitutions, INSERTION, DELETION)
         counts = np.zeros((len(gene_ids), len(substitutions), len(SITE_CONSEQUENCES)))
-        cells = _rows(sites["gene_id"], gene_ids), _rows(sites["class"], pl.Series(classes))
+        cells = gene_rows, _rows(sites["class"], pl.Series(classes))
         counts[cells] = sites.select(SITE_CONSEQUENCES).to_numpy()
         if not (counts >= 0).all() or not np.isfinite(counts).all():
             raise GustError("the site table has empty or negative counts")

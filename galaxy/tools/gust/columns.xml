@@ -346,7 +346,7 @@
 - *consequence*: as in mutations.tsv, or noncoding
 - *reason*: why the row was not used
 ]]></token>
-    <token name="@SITES_COLUMNS@">gene_id,class,synonymous,missense,nonsense,splice</token>
+    <token name="@SITES_COLUMNS@">gene_id,class,synonymous,missense,nonsense,splice,place</token>
     <token name="@SITES_HELP@"><![CDATA[
 - *gene_id*: stable id: Ensembl, without a version
 - *class*: class of substitution
@@ -354,6 +354,7 @@
 - *missense*: those that change a residue
 - *nonsense*: those that make a stop codon
 - *splice*: those at essential splice sites
+- *place*: the gene's rank along the genome, which tells its neighbours
 ]]></token>
     <token name="@TRUTH_COLUMNS@">gene,gene_id,role,tumour_share,log_omega,log_phi</token>
     <token name="@TRUTH_HELP@"><![CDATA[
