@@ -15,6 +15,8 @@ from typing import NoReturn
 
 from gust_models import __version__
 from gust_models.errors import GustError, UsageError
+from gust_models.files.quoting import printable
+from gust_models.plots.scratch import scratch_matplotlib
 from gust_models.threads import limit_threads, thread_count
 
 from .arguments import positive_int
@@ -79,7 +81,8 @@ def main(argv: Sequence[str]) -> int:
     limit_threads(args.threads or thread_count())
     _show_own_warnings(command)
     try:
-        summary = tool_module(command).run(args)
+        with scratch_matplotlib():
+            summary = tool_module(command).run(args)
     except KeyboardInterrupt:
         print(f"gust {command}: interrupted", file=sys.stderr)
         return 128 + signal.SIGINT
@@ -88,7 +91,8 @@ def main(argv: Sequence[str]) -> int:
     except BaseException as error:  # a panic inside polars is no Exception
         if args.debug:
             raise
-        print(f"gust {command}: error: {_printable(_describe(error))}", file=sys.stderr)
+        message = "\n".join(map(printable, _describe(error).split("\n")))
+        print(f"gust {command}: error: {message}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
     # The work is done and safe, whether or not anyone still reads the summary.
     with suppress(OSError):
@@ -128,11 +132,6 @@ def _describe(error: BaseException) -> str:
         f"unexpected {type(error).__name__}: {cause}. If an input was edited by hand, make it "
         "again; otherwise this is a fault of GUST, and --debug shows where"
     )
-
-
-def _printable(message: str) -> str:
-    """Messages quote users' files, whose bytes must not steer the terminal."""
-    return "".join(c if c.isprintable() or c in "\n\t" else "?" for c in message)
 
 
 def _writes_to_stdout(args: argparse.Namespace) -> bool:

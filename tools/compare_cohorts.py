@@ -14,7 +14,6 @@ import argparse
 from pathlib import Path
 
 from gust_models.comparison.options import DIFFERENCE_FDR
-from gust_models.plots.scratch import scratch_matplotlib
 
 from .arguments import add_out_folder, fraction
 
@@ -56,6 +55,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> str:
     from gust_models.comparison.outputs import compare_folders, describe_comparison
 
-    with scratch_matplotlib():
-        comparison = compare_folders(args.results, args.out, args.names, args.orthologues, args.fdr)
+    comparison = compare_folders(args.results, args.out, args.names, args.orthologues, args.fdr)
     return f"{describe_comparison(comparison)}\nResults are in {args.out}."

@@ -10,8 +10,6 @@ It needs genes.tsv and mutations.tsv, and uses tumours.tsv, sites.tsv and summar
 import argparse
 from pathlib import Path
 
-from gust_models.plots.scratch import scratch_matplotlib
-
 from .arguments import add_out_folder
 from .step_arguments import add_conservation, add_ranking
 
@@ -33,8 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str:
-    with scratch_matplotlib():
-        from gust_models.report.files import report_files
+    from gust_models.report.files import report_files
 
-        written = report_files(args.results, args.out, args.gene, args.conservation, args.ranking)
+    written = report_files(args.results, args.out, args.gene, args.conservation, args.ranking)
     return f"Wrote {written.page} and {len(written.figures)} figures."

@@ -10,7 +10,6 @@ set_aside.tsv and each step's table.
 
 import argparse
 
-from gust_models.plots.scratch import scratch_matplotlib
 from gust_models.workflow.options import RunOptions
 
 from .arguments import add_out_folder, add_tracking
@@ -65,8 +64,7 @@ def run(args: argparse.Namespace) -> str:
     from gust_models.workflow.summary import describe_calls, describe_cohort
     from gust_models.workflow.transfer import describe_transfer
 
-    with scratch_matplotlib():
-        results = run_all(args.inputs, args.out, options)
+    results = run_all(args.inputs, args.out, options)
     lines = []
     for group, result in results.cohorts.items():
         lines += [f"\n{group}"] if group else []

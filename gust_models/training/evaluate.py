@@ -1,7 +1,5 @@
 """Scoring a finished model on labelled genes."""
 
-import numpy as np
-
 from gust_models.errors import GustError
 from gust_models.forest.model import Model
 from gust_models.training.labels import Labelled

@@ -12,7 +12,7 @@ import polars as pl
 from gust_models.forest.forest import Forest, no_rescaling
 
 BULK_LEVELS = (0.1, 0.9)
-_PEERS = 12
+PEERS = 12
 # A bulk has shifted when it lies this many times the peers' own range outside that range.
 _MARGIN = 0.5
 _MAX_STRETCH = 4
@@ -38,7 +38,7 @@ def safe_rescaling(forest: Forest, targets: Sequence[pl.DataFrame]) -> np.ndarra
 
 def _rescaling(forest: Forest, bulk: np.ndarray, size: int) -> np.ndarray:
     assert forest.cohort_bulks is not None and forest.cohort_sizes is not None
-    nearest = np.argsort(np.abs(np.log(forest.cohort_sizes / size)), kind="stable")[:_PEERS]
+    nearest = np.argsort(np.abs(np.log(forest.cohort_sizes / size)), kind="stable")[:PEERS]
     peers = forest.cohort_bulks[nearest]
     usual, margin = np.median(peers, axis=0), _MARGIN * np.ptp(peers, axis=0)
     usual_width, width = usual[1] - usual[0], bulk[1] - bulk[0]
@@ -46,7 +46,7 @@ def _rescaling(forest: Forest, bulk: np.ndarray, size: int) -> np.ndarray:
     is_outside = (bulk < peers.min(axis=0) - margin) | (bulk > peers.max(axis=0) + margin)
     # A feature that is constant in a cohort describes the cohort, or is absent: it has no scale.
     is_shifted = is_outside.any(axis=0) & (usual_width > 0) & (width > 0)
-    is_shifted &= len(peers) >= _PEERS
+    is_shifted &= len(peers) >= PEERS
     is_shifted &= [not name.startswith(_FOLLOW_THE_COHORT) for name in forest.features]
     scale = np.clip(usual_width / np.where(width > 0, width, 1), 1 / _MAX_STRETCH, _MAX_STRETCH)
     mapped = np.array([scale, usual[0] - scale * bulk[0]])

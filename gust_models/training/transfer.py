@@ -1,5 +1,6 @@
 """Adapting a model to cohorts that have no labels."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -15,9 +16,11 @@ from gust_models.forest.trees import LEAF, Trees
 from gust_models.methods import DEFAULT_FDR, MIN_TARGET_GENES, PAPER
 from gust_models.training.adaptation import prune, search_ranges, shift
 from gust_models.training.distances import even_sample, pairwise_distances
-from gust_models.training.shifts import safe_rescaling
+from gust_models.training.shifts import PEERS, safe_rescaling
 
 _TARGET_SHARE = 0.2
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -111,8 +114,14 @@ def _count_genes(forest: Forest, tables: Sequence[pl.DataFrame], method: str, ki
 
 
 def _require_genes(forest: Forest, tables: Sequence[pl.DataFrame], method: str, kind: str) -> None:
-    if kind == "safe" and forest.cohort_bulks is None:
+    if kind == "safe" and forest.cohort_sizes is None:
         raise UsageError("the safe transfer needs a model of the default method")
+    if kind == "safe" and forest.cohort_sizes is not None and len(forest.cohort_sizes) < PEERS:
+        log.warning(
+            "the source was trained on under %d tables, too few to tell a shift from the usual "
+            "differences between cohorts; its forest is left as it is",
+            PEERS,
+        )
     if (count := _count_genes(forest, tables, method, kind)) < MIN_TARGET_GENES:
         raise GustError(
             f"only {count} genes have enough mutations to adapt the forest to, and transfer needs "

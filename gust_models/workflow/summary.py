@@ -10,6 +10,7 @@ from gust_models import __version__
 from gust_models.cohort.build import Cohort
 from gust_models.cohort.checks import OK
 from gust_models.cohort.tables import same_cohort
+from gust_models.files.quoting import printable
 from gust_models.files.tables import Table
 from gust_models.forest.model import Model
 from gust_models.vocabulary import OG, ROLES, TSG, UNDETERMINED
@@ -95,4 +96,4 @@ def _describe_power(needed: Mapping[str, int], tumours: int) -> str:
 
 def _printable(lines: list[str]) -> str:
     """Users' names must not steer the terminal."""
-    return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+    return "\n".join(map(printable, lines))
