@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gust_models.errors import UsageError
+from gust_models.files.quoting import first_few
 from gust_models.reference.catalogue import NAMES, find_release
 
 from .arguments import add_out_file
@@ -97,7 +98,6 @@ def _summary(reference: "Reference", out: Path) -> str:
             "(--skipped FILE lists all):"
         )
     for (reason,), rows in skipped.group_by("reason", maintain_order=True):
-        names = [f"{name} ({gene})" for gene, name, _ in rows.head(_EXAMPLES).iter_rows()]
-        more = ", ..." if len(rows) > _EXAMPLES else ""
-        lines.append(f"  {len(rows):,} {reason}: {', '.join(names)}{more}")
+        names = [f"{name} ({gene})" for gene, name, _ in rows.iter_rows()]
+        lines.append(f"  {len(rows):,} {reason}: {first_few(names, _EXAMPLES)}")
     return "\n".join(lines)

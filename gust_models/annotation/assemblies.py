@@ -5,7 +5,8 @@ from pathlib import Path
 import polars as pl
 
 from gust_models.errors import GustError
-from gust_models.files.faults import Faults, shortened
+from gust_models.files.faults import Faults
+from gust_models.files.quoting import shortened
 from gust_models.genes.intervals import covered_bases
 from gust_models.genes.resolve import NamedCalls
 from gust_models.genes.table import ASSEMBLIES, coding_regions, gene_table
@@ -17,17 +18,6 @@ _MIN_FIT = 0.5
 _FILES_SHOWN = 10
 _MIN_ROWS = 10
 _MAX_REGIONS_EXAMINED = 20_000
-_AUTOSOMES = {"human": 22, "mouse": 19}
-
-
-def lettered_chromosomes(rows: pl.DataFrame, species: str | None) -> pl.DataFrame:
-    """Some pipelines number X and Y on from the autosomes."""
-    if species not in _AUTOSOMES:
-        return rows
-    letters = {str(_AUTOSOMES[species] + 1): "X", str(_AUTOSOMES[species] + 2): "Y"}
-    if not rows["chrom"].is_in(list(letters)).any():
-        return rows
-    return rows.with_columns(pl.col("chrom").replace(letters))
 
 
 def tally_fits(rows: pl.DataFrame, fits: pl.Series | pl.Expr) -> pl.DataFrame:

@@ -7,7 +7,7 @@ import polars as pl
 
 from gust_models.annotation.gene_lists import find_genes
 from gust_models.errors import GustError
-from gust_models.files.faults import shortened
+from gust_models.files.quoting import shortened
 from gust_models.inputs.effects import short_changes
 
 _SCHEMA = pl.Schema(dict.fromkeys(("sample", "entry", "name", "text"), pl.String))

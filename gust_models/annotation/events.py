@@ -8,6 +8,7 @@ import polars as pl
 from gust_models.annotation.classes import IS_SNV
 from gust_models.annotation.codons import SEVERITY
 from gust_models.annotation.set_aside import DUPLICATE, MERGED, Sieve
+from gust_models.reference.bases import COMPLEMENT
 
 CALL = ("sample", "chrom", "pos", "ref", "alt")
 # Takes the joined calls, and their parts with the same `run`; returns the calls annotated.
@@ -115,6 +116,6 @@ def _base_before() -> pl.Expr:
     """The base before an SNV: from its context, or from the codon of which it is an end."""
     codon = pl.col("codons").str.to_uppercase()
     middle, changed = codon.str.slice(1, 1), pl.col("codons").str.extract("([ACGT])")
-    on_other_strand = middle.replace({"A": "T", "C": "G", "G": "C", "T": "A"})
+    on_other_strand = middle.replace(COMPLEMENT)
     from_codon = pl.when(changed == pl.col("ref")).then(middle).otherwise(on_other_strand)
     return pl.coalesce(pl.col("context").str.head(1), from_codon)

@@ -8,7 +8,6 @@ from gust_models.annotation.assemblies import (
     check_bases,
     check_regions,
     check_stated_assembly,
-    lettered_chromosomes,
     tally_fits,
 )
 from gust_models.annotation.classes import ALT_LENGTH, REF_LENGTH
@@ -16,9 +15,10 @@ from gust_models.annotation.from_file import FileAnnotator
 from gust_models.annotation.from_reference import ReferenceAnnotator
 from gust_models.annotation.gene_lists import find_genes
 from gust_models.errors import GustError
-from gust_models.files.faults import shortened
+from gust_models.files.quoting import first_few, shortened
 from gust_models.genes.intervals import covered_bases
 from gust_models.inputs.regions import Panel, read_exclusions
+from gust_models.inputs.sites import lettered_chromosomes
 from gust_models.reference.reference import SPLICE_SITE
 from gust_models.vocabulary import SPLICE
 
@@ -71,8 +71,7 @@ def panel_genes(
     found = find_genes(pl.Series(panel.genes), genes, annotator.species)
     found = found.join(genes, on="gene_id", how="semi")
     unknown = sorted(set(panel.genes).difference(found["name"]))
-    listed = ", ".join(shortened(name) for name in unknown[:_NAMES_SHOWN])
-    listed += ", ..." if len(unknown) > _NAMES_SHOWN else ""
+    listed = first_few([shortened(name) for name in unknown], _NAMES_SHOWN)
     told = (
         f"{len(unknown):,} of the {len(panel.genes):,} names in --genes {path} match no "
         f"{annotator.species} gene of known length: {listed}"

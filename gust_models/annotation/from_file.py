@@ -2,11 +2,7 @@
 
 import polars as pl
 
-from gust_models.annotation.assemblies import (
-    check_gene_positions,
-    fitting_assembly,
-    lettered_chromosomes,
-)
+from gust_models.annotation.assemblies import check_gene_positions, fitting_assembly
 from gust_models.annotation.codons import combine_annotations
 from gust_models.annotation.lengths import measure_genes
 from gust_models.annotation.set_aside import (
@@ -22,6 +18,7 @@ from gust_models.errors import GustError, UsageError
 from gust_models.genes.intervals import covered_bases
 from gust_models.genes.resolve import NamedCalls
 from gust_models.genes.table import ASSEMBLIES, coding_regions, gene_table
+from gust_models.inputs.sites import lettered_chromosomes
 from gust_models.vocabulary import NONCODING, SYNONYMOUS
 
 _ASK_FOR_REFERENCE = (

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import polars as pl
 
-from gust_models.annotation.assemblies import lettered_chromosomes
 from gust_models.annotation.filters import Annotator
 from gust_models.annotation.set_aside import Sieve
 from gust_models.annotation.species import SpeciesClaims
-from gust_models.inputs.calls import Calls, iter_calls
+from gust_models.inputs.calls import iter_calls
 from gust_models.inputs.options import ReadOptions
+from gust_models.inputs.rows import Calls, joined_calls
+from gust_models.inputs.sites import lettered_chromosomes
 
 # Rows annotated at a time: enough to spread the fixed costs, and few enough to bound memory.
 _BATCH_ROWS = 100_000
@@ -55,16 +56,7 @@ def _gathered(batches: Iterable[Calls]) -> Iterator[Calls]:
         held.append(batch)
         size += len(batch.rows)
         if size >= _BATCH_ROWS:
-            yield _joined(held)
+            yield joined_calls(held)
             held, size = [], 0
     if held:
-        yield _joined(held)
-
-
-def _joined(batches: list[Calls]) -> Calls:
-    return Calls(
-        pl.concat((batch.rows for batch in batches), rechunk=True),
-        [sample for batch in batches for sample in batch.samples],
-        batches[-1].assembly,
-        [note for batch in batches for note in batch.notes],
-    )
+        yield joined_calls(held)

@@ -6,6 +6,7 @@ import polars as pl
 
 from gust_models.errors import GustError
 from gust_models.files.delimited import read_user_table
+from gust_models.genes.table import NCBI_TAXA
 
 _COLUMNS = {
     "gene_id": ["Gene stable ID", "Ensembl Gene ID", "ensembl_gene_id", "gene_id"],
@@ -18,7 +19,6 @@ _COLUMNS = {
     "taxon": ["NCBI Taxon ID"],
 }
 _PAIR = ("gene", "gene_id", "human_gene", "human_gene_id")
-_HUMAN_TAXON, _MOUSE_TAXON = "9606", "10090"
 
 
 def read_orthologues(path: Path) -> pl.DataFrame:
@@ -58,6 +58,6 @@ def _biomart_pairs(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _mgi_pairs(rows: pl.DataFrame) -> pl.DataFrame:
-    mouse = rows.filter(pl.col("taxon") == _MOUSE_TAXON).select("family", "gene", "gene_id")
-    human = rows.filter(pl.col("taxon") == _HUMAN_TAXON)
+    mouse = rows.filter(taxon=NCBI_TAXA["mouse"]).select("family", "gene", "gene_id")
+    human = rows.filter(taxon=NCBI_TAXA["human"])
     return mouse.join(human.select("family", human_gene="gene", human_gene_id="gene_id"), "family")

@@ -22,6 +22,7 @@ from gust_models.comparison.tables import (
     UNRESOLVED,
 )
 from gust_models.files.outputs import staged_folder
+from gust_models.files.quoting import first_few
 from gust_models.files.tables import Table
 
 _GENES_NAMED = 10
@@ -78,8 +79,7 @@ def _differing(comparison: Comparison, *tests: str) -> pl.DataFrame:
 
 
 def _listed(rows: pl.DataFrame) -> str:
-    named = ", ".join(rows["gene"].fill_null(rows["gene_id"])[:_GENES_NAMED])
-    return named + (", ..." if len(rows) > _GENES_NAMED else "")
+    return first_few(rows["gene"].fill_null(rows["gene_id"]).to_list(), _GENES_NAMED)
 
 
 def _describe_concordance(row: dict) -> str:
@@ -105,8 +105,6 @@ def _write_tables(comparison: Comparison, folder: Path) -> None:
 
 def _write_figures(comparison: Comparison, folder: Path) -> None:
     from gust_models.plots.comparison import comparison_figures
-    from gust_models.plots.style import save_figure
+    from gust_models.plots.style import save_figures
 
-    for name, figure in comparison_figures(comparison).items():
-        for suffix in ("png", "pdf"):
-            save_figure(figure, folder / f"{name}.{suffix}")
+    save_figures(comparison_figures(comparison), folder, ("png", "pdf"))

@@ -9,17 +9,16 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from gust_models.conservation.alignments import NO_DATA, Alignment, read_alignments
+from gust_models.conservation.fitch import RESIDUES, fitch_rates
+from gust_models.conservation.matching import place_on_reference
+from gust_models.conservation.rates import ProteinRates, tabulate_rates
+from gust_models.conservation.tree import Tree, read_tree
 from gust_models.errors import GustError, UsageError
 from gust_models.files.tables import Table
 from gust_models.progress import progress
 from gust_models.reference.reference import Reference
 from gust_models.reference.transcripts import without_version
-
-from .alignments import NO_DATA, Alignment, read_alignments
-from .fitch import RESIDUES, fitch_rates
-from .matching import place_on_reference
-from .rates import ProteinRates, tabulate_rates
-from .tree import Tree, read_tree
 
 # Species times columns in one pass: large enough for NumPy, small enough for the cache.
 _BATCH_CELLS = 2_000_000

@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from .tree import Tree
+from gust_models.conservation.tree import Tree
 
 RESIDUES = b"ACDEFGHIKLMNPQRSTVWYUO"
 States = NDArray[np.uint32]

@@ -6,10 +6,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from gust_models.conservation.rates import ProteinRates
 from gust_models.reference.bases import Ints, bounds
 from gust_models.reference.reference import Reference
-
-from .rates import ProteinRates
 
 # Eight residues fill a machine word, and two unrelated proteins seldom share them.
 _WORD = 8

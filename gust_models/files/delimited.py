@@ -1,6 +1,7 @@
 """Users' own tables and lists, as people really save them: TSV, CSV or xlsx."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -19,8 +20,11 @@ from gust_models.files.blocks import (
 )
 from gust_models.files.cells import read_cells, split_line
 from gust_models.files.compressed import MAX_WHOLE_FILE_BYTES, open_bytes
-from gust_models.files.faults import Faults, listed, shortened
+from gust_models.files.faults import Faults
 from gust_models.files.headers import Columns, Header, find_header
+from gust_models.files.quoting import listed, shortened
+
+Sheets = dict[str, Iterator[Block]]
 
 MAX_LIST_BYTES = 1 << 25
 _BATCH_ROWS = 300_000
@@ -79,8 +83,7 @@ class UserTable:
     ) -> None:
         def check(is_wrong: pl.Expr, problem: str, index: int) -> None:
             if cells.select(is_wrong.any()).item():
-                wrong = cells.filter(is_wrong).with_columns(file=pl.lit(str(self.path)))
-                faults.add_rows(wrong, problem, str(index))
+                faults.add_lines(self.path, cells.filter(is_wrong), problem, str(index))
 
         width = len(self.header.cells)
         check(
@@ -106,20 +109,29 @@ def read_user_table(
     Returns stripped text, null where a cell is empty or a column absent, and the integer `line`.
     With `keep_others`, the remaining columns follow under their own headings.
     """
-    faults = Faults()
-    with open_bytes(path) as stream:
-        sheets = read_sheets(path, stream.read(BLOCK_BYTES), stream, MAX_WHOLE_FILE_BYTES)
-        table = open_table(path, sheets, columns, lambda _: required)
-        rows = pl.concat(table.batches(faults, keep_others))
-    faults.raise_any()
+    rows = pl.concat(read_user_batches(path, columns, required, keep_others))
     absent = {name: pl.lit(None, pl.String) for name in columns if name not in rows.columns}
     return rows.with_columns(**absent).select(*columns, pl.exclude(*columns))
 
 
+def read_user_batches(
+    path: Path,
+    columns: Columns,
+    required: Sequence[str],
+    keep_others: bool = False,
+    limit: int = MAX_WHOLE_FILE_BYTES,
+) -> Iterator[pl.DataFrame]:
+    """As `read_user_table`, without the absent columns. Faults are raised after the last batch."""
+    faults = Faults()
+    with open_sheets(path, limit) as sheets:
+        table = open_table(path, sheets, columns, lambda _: required)
+        yield from table.batches(faults, keep_others)
+    faults.raise_any()
+
+
 def read_user_list(path: Path) -> list[str]:
     """The first cell of each line, or all the cells of a lone line. Comments are left out."""
-    with open_bytes(path) as stream:
-        sheets = read_sheets(path, stream.read(BLOCK_BYTES), stream, MAX_LIST_BYTES)
+    with open_sheets(path, MAX_LIST_BYTES) as sheets:
         return list_items(path, next(iter(sheets.values())))
 
 
@@ -141,9 +153,13 @@ def content_lines(block: Block) -> pl.DataFrame:
     return block.lines().filter(~text.str.contains(_COMMENT) & text.str.contains(r'[^\s,;"]'))
 
 
-def read_sheets(
-    path: Path, start: bytes, stream: BinaryIO, limit: int
-) -> dict[str, Iterator[Block]]:
+@contextmanager
+def open_sheets(path: Path, limit: int = MAX_WHOLE_FILE_BYTES) -> Iterator[Sheets]:
+    with open_bytes(path) as stream:
+        yield read_sheets(path, stream.read(BLOCK_BYTES), stream, limit)
+
+
+def read_sheets(path: Path, start: bytes, stream: BinaryIO, limit: int) -> Sheets:
     """The sheets of a workbook, or a text file as one sheet. `start` came from `stream`."""
     if not start.startswith(ZIP):
         return {"": split_blocks(path, start, stream, limit)}
@@ -155,7 +171,7 @@ def read_sheets(
 
 def open_table(
     path: Path,
-    sheets: dict[str, Iterator[Block]],
+    sheets: Sheets,
     columns: Columns,
     required: Callable[[Collection[str]], Sequence[str]],
 ) -> UserTable:

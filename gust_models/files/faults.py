@@ -1,17 +1,16 @@
 """All that is wrong with an input, gathered so that one message can tell it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
+from pathlib import Path
 
 import polars as pl
 
 from gust_models.errors import GustError
+from gust_models.files.quoting import shortened
 
 _LINES_SHOWN = 5
 _FAULTS_SHOWN = 30
-_NAMES_SHOWN = 10
-_VALUE_LENGTH = 60
 
 
 class Faults:
@@ -34,6 +33,10 @@ class Faults:
             examples += part.head(_LINES_SHOWN).select("line", shown.alias("shown")).rows()
             self._rows[file, problem] = (count + part.height, examples[:_LINES_SHOWN])
 
+    def add_lines(self, path: Path, rows: pl.DataFrame, problem: str, value: str) -> None:
+        """As `add_rows`, for rows that are all from `path`."""
+        self.add_rows(rows.with_columns(file=pl.lit(str(path))), problem, value)
+
     @contextmanager
     def gathering(self) -> Iterator[None]:
         """Record a GustError from the block and carry on."""
@@ -51,29 +54,6 @@ class Faults:
             if len(messages) > len(listed):
                 listed.append(f"and {len(messages) - len(listed)} more")
             raise GustError("\n  ".join([f"{len(messages)} faults in the input:", *listed]))
-
-
-def shortened(text: str) -> str:
-    """A user's text, fit to be quoted in a message."""
-    text = text if len(text) <= _VALUE_LENGTH else text[:_VALUE_LENGTH] + "..."
-    return "".join(char if char.isprintable() else "?" for char in text)
-
-
-def listed(names: Sequence[str]) -> str:
-    """The first few of a user's names, each in quotes."""
-    shown = ", ".join(f"'{shortened(name)}'" for name in names[:_LINES_SHOWN])
-    return f"{shown}, ..." if len(names) > _LINES_SHOWN else shown
-
-
-def with_nearest(wanted: Sequence[str], present: Iterable[str]) -> str:
-    """Names that were not found, each with the most similar one that was."""
-    by_lower = {name.lower(): name for name in sorted(present)}
-    phrases = []
-    for name in wanted[:_NAMES_SHOWN]:
-        near = get_close_matches(name.lower(), by_lower, n=1, cutoff=0)
-        phrases.append(f"'{shortened(name)}' (the nearest is '{shortened(by_lower[near[0]])}')")
-    rest = len(wanted) - len(phrases)
-    return ", ".join(phrases) + (f" and {rest:,} more" if rest else "")
 
 
 def _describe(file: str, problem: str, count: int, examples: list[tuple[int, str | None]]) -> str:

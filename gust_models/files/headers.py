@@ -9,7 +9,7 @@ from itertools import islice
 
 from gust_models.files.blocks import Block
 from gust_models.files.cells import split_line
-from gust_models.files.faults import shortened
+from gust_models.files.quoting import shortened
 
 Columns = Mapping[str, Sequence[str]]
 

@@ -9,6 +9,7 @@ BUNDLED = Path(__file__).parents[1] / "bundled"
 AVERAGES_FILE = "site_averages.json"
 # The species that have a table, and the assemblies on which it places their genes.
 ASSEMBLIES = {"human": ("GRCh38", "GRCh37"), "mouse": ("GRCm39", "GRCm38")}
+NCBI_TAXA = {"human": "9606", "mouse": "10090"}
 # How a name belongs to a gene, best first.
 ID, CURRENT, PREVIOUS, ALIAS = range(4)
 

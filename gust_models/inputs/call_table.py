@@ -9,8 +9,8 @@ import polars as pl
 from gust_models.errors import GustError
 from gust_models.files.blocks import Block
 from gust_models.files.cells import split_line
-from gust_models.files.delimited import UserTable, open_table
-from gust_models.files.faults import listed
+from gust_models.files.delimited import Sheets, UserTable, open_table
+from gust_models.files.quoting import listed
 from gust_models.inputs.assemblies import HUMAN_ASSEMBLIES, assembly_name
 from gust_models.inputs.callers import (
     failed_filters,
@@ -22,17 +22,17 @@ from gust_models.inputs.ledger import Ledger
 from gust_models.inputs.names import Source, is_placeholder
 from gust_models.inputs.options import ReadOptions
 from gust_models.inputs.rows import NOT_SOMATIC, text_of
+from gust_models.inputs.sites import lettered_chromosomes
 from gust_models.inputs.table_columns import CALL_COLUMNS, SITE_COLUMNS
 from gust_models.inputs.table_sites import with_table_sites
 from gust_models.inputs.vcf_header import header_values
 
 _MAX_OTHER_INFO = 100
 _NOT_SOMATIC = ("germline", "loh", "wildtype")
-_NUMBERED_SEX_CHROMOSOMES = {"23": "X", "24": "Y"}
 
 
 def read_call_table(
-    source: Source, sheets: dict[str, Iterator[Block]], options: ReadOptions, ledger: Ledger
+    source: Source, sheets: Sheets, options: ReadOptions, ledger: Ledger
 ) -> Iterator[pl.DataFrame]:
     """The table's calls, a block of lines at a time."""
     table = open_table(source.path, sheets, CALL_COLUMNS, lambda found: _required(source, found))
@@ -123,7 +123,7 @@ def _parsed(source: Source, rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     rows = rows.with_columns(reason=_reason(rows, ledger), allele_fraction=_fraction(rows))
     rows = with_table_sites(rows, ledger.faults)
     if set(assemblies).intersection(HUMAN_ASSEMBLIES):
-        rows = rows.with_columns(pl.col("chrom").replace(_NUMBERED_SEX_CHROMOSOMES))
+        rows = lettered_chromosomes(rows, "human")
     if "flag" in rows:
         rows = rows.with_columns(failed_filters(rows["flag"]))
     return _with_annovar_transcript(rows) if "region" in rows else rows

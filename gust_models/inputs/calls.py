@@ -14,23 +14,15 @@ from gust_models.inputs.folders import call_files
 from gust_models.inputs.ledger import Ledger
 from gust_models.inputs.names import Source, find_sources
 from gust_models.inputs.options import ReadOptions
-from gust_models.inputs.rows import SCHEMA, Calls
+from gust_models.inputs.rows import SCHEMA, Calls, joined_calls
 from gust_models.inputs.vcf_calls import VcfBatches
 from gust_models.inputs.vcf_file import MAX_CALL_FILE_BYTES, open_vcf
 from gust_models.progress import progress
 
-__all__ = ["Calls", "iter_calls", "read_calls"]
-
 
 def read_calls(paths: Iterable[Path], options: ReadOptions) -> Calls:
     """Read call files, or folders of them. One GustError tells all their faults."""
-    batches = list(iter_calls(paths, options))
-    return Calls(
-        pl.concat(batch.rows for batch in batches),
-        sorted({sample for batch in batches for sample in batch.samples}),
-        batches[-1].assembly,
-        [note for batch in batches for note in batch.notes],
-    )
+    return joined_calls(list(iter_calls(paths, options)))
 
 
 def iter_calls(paths: Iterable[Path], options: ReadOptions) -> Iterator[Calls]:

@@ -7,7 +7,8 @@ from pathlib import Path
 import polars as pl
 
 from gust_models.errors import GustError
-from gust_models.files.faults import Faults, shortened
+from gust_models.files.faults import Faults
+from gust_models.files.quoting import shortened
 from gust_models.inputs.assemblies import KNOWN_ASSEMBLIES
 from gust_models.inputs.names import Source
 from gust_models.inputs.rows import FAILED_FILTER, Calls, conformed

@@ -11,7 +11,7 @@ import polars as pl
 from gust_models.errors import GustError
 from gust_models.files.blocks import BLOCK_BYTES, Block
 from gust_models.files.compressed import MAX_WHOLE_FILE_BYTES, open_bytes
-from gust_models.files.delimited import content_lines, list_items, read_sheets
+from gust_models.files.delimited import content_lines, list_items, open_sheets, read_sheets
 from gust_models.files.faults import Faults
 from gust_models.files.headers import heading_key
 from gust_models.inputs.rows import SCHEMA, map_distinct
@@ -64,8 +64,7 @@ def read_exclusions(
 
 def read_panel(path: Path) -> Panel:
     """Read a list of genes, one a line, or a BED."""
-    with open_bytes(path) as stream:
-        sheets = read_sheets(path, stream.read(BLOCK_BYTES), stream, MAX_WHOLE_FILE_BYTES)
+    with open_sheets(path) as sheets:
         blocks = next(iter(sheets.values()))
         first = next(blocks)
         if _intervals(first).head(1).drop_nulls().height:
@@ -94,9 +93,10 @@ def _regions(path: Path, blocks: Iterable[Block]) -> pl.DataFrame:
     for block in blocks:
         if block.data.startswith((b"@HD", b"@SQ")):
             offset = 0  # Picard's interval lists count from 1, and BED from 0
-        rows = _intervals(block).with_columns(file=pl.lit(str(path)))
+        rows = _intervals(block)
         is_sound = pl.col("start").is_between(0, "end") & (pl.col("end") <= MAX_POSITION)
-        faults.add_rows(
+        faults.add_lines(
+            path,
             rows.filter(~is_sound.fill_null(False)),
             "a BED line needs a chromosome, a start and an end that is not before it",
             "text",

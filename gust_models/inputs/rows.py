@@ -62,6 +62,15 @@ class Calls:
     notes: Sequence[str] = ()
 
 
+def joined_calls(batches: Sequence[Calls]) -> Calls:
+    return Calls(
+        pl.concat((batch.rows for batch in batches), rechunk=True),
+        sorted({sample for batch in batches for sample in batch.samples}),
+        batches[-1].assembly,
+        [note for batch in batches for note in batch.notes],
+    )
+
+
 def conformed(rows: pl.DataFrame) -> pl.DataFrame:
     """The columns of SCHEMA; absent ones are null."""
     absent = {name: pl.lit(None, kind) for name, kind in SCHEMA.items() if name not in rows}
@@ -76,7 +85,7 @@ def text_of(rows: pl.DataFrame, name: str) -> pl.Expr:
 
 
 def map_distinct(
-    values: pl.Series, function: Callable[[str], Any], kind: type[pl.DataType] = pl.String
+    values: pl.Series, function: Callable[[Any], Any], kind: type[pl.DataType] = pl.String
 ) -> pl.Series:
     """Apply `function` once to each distinct value of a column that has few."""
     distinct = values.unique().drop_nulls()

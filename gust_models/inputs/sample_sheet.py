@@ -10,8 +10,9 @@ import polars as pl
 
 from gust_models.errors import GustError
 from gust_models.files.delimited import read_user_table
-from gust_models.files.faults import Faults, listed, shortened, with_nearest
+from gust_models.files.faults import Faults
 from gust_models.files.headers import heading_key
+from gust_models.files.quoting import listed, shortened, with_nearest
 from gust_models.inputs.names import without_suffixes
 from gust_models.inputs.rows import text_of
 from gust_models.inputs.table_columns import SAMPLE_HEADINGS
@@ -82,7 +83,8 @@ def read_sample_sheet(path: Path) -> SampleSheet:
     if rows.is_empty():
         raise GustError(f"{path}: no samples, only a header")
     facts = [name for name in rows.columns if name not in ("sample", "file", "line")]
-    rows = rows.with_columns(**{name: text_of(rows, name) for name in ("file", *facts[:2])})
+    optional = ("file", "individual", "engineered")
+    rows = rows.with_columns(**{name: text_of(rows, name) for name in optional})
     rows = rows.with_columns(rows[name].str.replace_all(r"\s+", " ") for name in facts)
     _check(path, rows, facts)
     by_sample = rows.select("sample", *facts).group_by("sample", maintain_order=True)
@@ -103,8 +105,7 @@ def _check(path: Path, rows: pl.DataFrame, facts: list[str]) -> None:
             faults.add(f"{path}: rename the column '{others[near[0]]}', to '{name}' if it is that")
 
     def check(is_wrong: pl.Expr, problem: str) -> None:
-        wrong = rows.filter(is_wrong).with_columns(file=pl.lit(str(path)))
-        faults.add_rows(wrong, problem, "sample")
+        faults.add_lines(path, rows.filter(is_wrong), problem, "sample")
 
     def differs(name: str, within: str) -> pl.Expr:
         count = pl.nth(rows.columns.index(name)).drop_nulls().n_unique().over(within)

@@ -15,6 +15,7 @@ _BASES = re.compile("[ACGT]*")
 _AMBIGUOUS_BASES = re.compile("[ACGTN]*|[RYSWKMBDHV0?]")
 _SYMBOLIC = re.compile(r"<.*>|\*|[^\[\]]*[\[\]].*|\.[ACGTN]+|[ACGTN]+\.")
 _UNREADABLE = "unreadable"
+_AUTOSOMES = {"human": 22, "mouse": 19}
 _GROUPED_DIGITS = r"^\d{1,3}(?:(?:[,'\u{2019}\s]\d{3})+|(?:\.\d{3}){2,})$"
 # R writes round numbers exactly, as 1e+05. A spreadsheet's 1.4E+08 has lost digits.
 _WHOLE_FLOAT = r"^\d+\.00?$|^\d(?:\.\d+)?e\+\d\d$|" + "|".join(
@@ -32,6 +33,16 @@ def plain_chromosome(name: str) -> str:
     """Without "chr", and MT for the mitochondrion."""
     name = re.sub(r"(?i)^chr(?=.)", "", name.strip())
     return {"x": "X", "y": "Y", "m": "MT", "mt": "MT"}.get(name.lower(), name)
+
+
+def lettered_chromosomes(rows: pl.DataFrame, species: str | None) -> pl.DataFrame:
+    """Some pipelines number X and Y on from the autosomes."""
+    if species not in _AUTOSOMES:
+        return rows
+    letters = {str(_AUTOSOMES[species] + 1): "X", str(_AUTOSOMES[species] + 2): "Y"}
+    if not rows["chrom"].is_in(list(letters)).any():
+        return rows
+    return rows.with_columns(pl.col("chrom").replace(letters))
 
 
 def _sound_chromosome(name: str) -> str | None:

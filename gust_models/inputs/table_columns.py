@@ -14,7 +14,7 @@ SAMPLE_HEADINGS = (
 SITE_COLUMNS = {
     "chrom": ("Chromosome", "chrom", "chr", "contig", "seqnames"),
     "pos": ("Start_Position", "pos", "position", "start", "chromosome_start"),
-    "ref": (*("Reference_Allele", "ref", "reference", "ref_allele", "reference_genome_allele"),),
+    "ref": ("Reference_Allele", "ref", "reference", "ref_allele", "reference_genome_allele"),
     "alt": (
         *("Tumor_Seq_Allele2", "alt", "Tumour_Seq_Allele2", "mut", "alternate", "alt_allele"),
         *("alternate_allele", "Tumor_Allele", "variant_allele", "newbase", "mutated_to_allele"),

@@ -45,7 +45,8 @@ _PATTERNS = {
     "|bindingsite).*|igr|exon|(nmd|nc|coding)?transcript|denovostart.*|incompleteterminalcodon"
     "|sequencefeature|gene",
 }
-SEVERITY = (*list(_PATTERNS)[:9], SILENT_SPLICE_REGION, *list(_PATTERNS)[9:])
+SEVERITY = list(_PATTERNS)
+SEVERITY.insert(SEVERITY.index(SPLICE_REGION), SILENT_SPLICE_REGION)
 
 
 def effect_of(terms: str) -> str | None:

@@ -35,41 +35,41 @@ _UNTRANSLATED_BIOTYPE = "RNA|pseudogene|intron|antisense|processed_transcript|No
 
 
 @dataclass(frozen=True)
-class Annotator:
+class AnnotationLayout:
     """An INFO key, and where our fields stand in each of its entries."""
 
     key: str
     places: tuple[tuple[str, int], ...]
 
 
-def find_annotator(header: VcfHeader) -> Annotator | None:
-    if layout := re.search(r'Format: ?([^"]+)', header.info_description("CSQ") or ""):
-        fields = layout[1].strip().split("|")
+def find_layout(header: VcfHeader) -> AnnotationLayout | None:
+    if described := re.search(r'Format: ?([^"]+)', header.info_description("CSQ") or ""):
+        fields = described[1].strip().split("|")
         places = {ours: fields.index(name) for name, ours in _VEP_NAMES.items() if name in fields}
         if "terms" in places:
-            return Annotator("CSQ", tuple(places.items()))
+            return AnnotationLayout("CSQ", tuple(places.items()))
     for key, places in _FIXED_PLACES.items():
         description = header.info_description(key)
         # VarDict has a VD of its own.
         if description and (key != "VD" or "vagrent" in description.lower()):
-            return Annotator(key, tuple(places.items()))
+            return AnnotationLayout(key, tuple(places.items()))
     return None
 
 
-def with_annotations(rows: pl.DataFrame, annotator: Annotator) -> pl.DataFrame:
+def with_annotations(rows: pl.DataFrame, layout: AnnotationLayout) -> pl.DataFrame:
     """Add the fields that `with_effects` reads, to rows with untrimmed alleles."""
     rows = rows.with_row_index("row")
-    entries = _entries(rows, annotator)
+    entries = _entries(rows, layout)
     entries = entries.with_columns(**_protein_fields(entries))
-    chosen = _chosen(entries.filter(_is_for_allele(entries, annotator.key)))
+    chosen = _chosen(entries.filter(_is_for_allele(entries, layout.key)))
     return rows.join(chosen, on="row", how="left", maintain_order="left").drop("row")
 
 
-def _entries(rows: pl.DataFrame, annotator: Annotator) -> pl.DataFrame:
-    listed = pl.col("info").str.extract(f"(?:^|;){annotator.key}=[^;]*", 0)
-    fields = {name: pl.col("entry").list.get(at, null_on_oob=True) for name, at in annotator.places}
+def _entries(rows: pl.DataFrame, layout: AnnotationLayout) -> pl.DataFrame:
+    listed = pl.col("info").str.extract(f"(?:^|;){layout.key}=[^;]*", 0)
+    fields = {name: pl.col("entry").list.get(at, null_on_oob=True) for name, at in layout.places}
     absent = {name: pl.lit(None, pl.String) for name in _VEP_NAMES.values() if name not in fields}
-    entries = listed.str.strip_prefix(";").str.slice(len(annotator.key) + 1).str.split(",")
+    entries = listed.str.strip_prefix(";").str.slice(len(layout.key) + 1).str.split(",")
     return (
         rows.lazy()
         .select("row", "pos", "ref", "alt", "alts", "allele", entry=entries)

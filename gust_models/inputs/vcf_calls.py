@@ -5,12 +5,12 @@ from itertools import chain
 
 import polars as pl
 
-from gust_models.files.faults import listed, with_nearest
+from gust_models.files.quoting import listed, with_nearest
 from gust_models.inputs.callers import refuse_unfiltered
 from gust_models.inputs.ledger import Ledger
 from gust_models.inputs.names import Source
 from gust_models.inputs.options import ReadOptions
-from gust_models.inputs.vcf_annotations import Annotator, find_annotator
+from gust_models.inputs.vcf_annotations import AnnotationLayout, find_layout
 from gust_models.inputs.vcf_file import VcfFile, sample_column
 from gust_models.inputs.vcf_records import parse_records
 from gust_models.inputs.vcf_roles import Roles, find_roles, matching, stated_name
@@ -26,7 +26,7 @@ class VcfBatches:
 
     def __init__(self, options: ReadOptions, ledger: Ledger) -> None:
         self._options, self._ledger = options, ledger
-        self._annotator: Annotator | None = None
+        self._layout: AnnotationLayout | None = None
         self._held: list[pl.DataFrame] = []
         self._rows, self._bytes = 0, 0.0
         self._columns: set[str] = set()
@@ -35,10 +35,10 @@ class VcfBatches:
     def add(self, source: Source, vcf: VcfFile) -> Iterator[pl.DataFrame]:
         """Take in a file, and yield the calls of each batch that fills meanwhile."""
         self._columns.update(vcf.header.samples)
-        annotator = find_annotator(vcf.header)
-        if annotator != self._annotator:
+        layout = find_layout(vcf.header)
+        if layout != self._layout:
             yield from self.flush()
-            self._annotator = annotator
+            self._layout = layout
         for records in self._tumour_records(source, vcf):
             self._held.append(records)
             self._rows += records.height
@@ -52,7 +52,7 @@ class VcfBatches:
         if rows:
             records = pl.concat(held, rechunk=True)
             held.clear()
-            yield parse_records(records, self._annotator, self._options, self._ledger)
+            yield parse_records(records, self._layout, self._options, self._ledger)
 
     def report_columns(self) -> None:
         """Tell which normals were inferred. A misspelt --normal would let the normal's calls in."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gust_models.errors import GustError
-from gust_models.files.faults import shortened
+from gust_models.files.quoting import shortened
 from gust_models.inputs.assemblies import assembly_name, assembly_of_length, assembly_within
 
 FIXED_COLUMNS = ["#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO"]

@@ -8,7 +8,7 @@ from gust_models.inputs.ledger import Ledger
 from gust_models.inputs.options import ReadOptions
 from gust_models.inputs.rows import IN_NORMAL, NOT_IN_TUMOUR, NOT_SOMATIC
 from gust_models.inputs.sites import with_sites
-from gust_models.inputs.vcf_annotations import Annotator, with_annotations
+from gust_models.inputs.vcf_annotations import AnnotationLayout, with_annotations
 
 # VarScan's and VarDict's verdicts.
 _NOT_SOMATIC = r"(?:^|;)(?:SS=[0135]|STATUS=(?:Germline|StrongLOH|LikelyLOH|AFDiff))(?:;|$)"
@@ -30,7 +30,7 @@ def one_row_an_allele(records: pl.DataFrame) -> pl.DataFrame:
 
 
 def parse_records(
-    records: pl.DataFrame, annotator: Annotator | None, options: ReadOptions, ledger: Ledger
+    records: pl.DataFrame, layout: AnnotationLayout | None, options: ReadOptions, ledger: Ledger
 ) -> pl.DataFrame:
     """Calls from rows that each pair a record with one tumour.
 
@@ -53,9 +53,9 @@ def parse_records(
         .then(pl.lit(IN_NORMAL)),
     )
     rows = rows.with_columns(reason=reason).drop("tumour", "normal", "format", "filter")
-    if annotator is None:
+    if layout is None:
         return with_sites(rows.drop("info"), ledger.faults)
-    rows = with_sites(with_annotations(rows, annotator).drop("info"), ledger.faults)
+    rows = with_sites(with_annotations(rows, layout).drop("info"), ledger.faults)
     return with_effects(rows, options.as_published)
 
 
@@ -80,18 +80,15 @@ def _with_genotypes(rows: pl.DataFrame) -> pl.DataFrame:
         reads / pl.col("depths").list.sum(),
         *_counted_fractions(rows),
     )
+    is_fraction = pl.col("allele_fraction").is_between(0, 1)
     return (
         rows.lazy()
         .with_columns(allele_fraction=fraction)
-        .with_columns(allele_fraction=pl.when(_is_fraction()).then("allele_fraction"))
+        .with_columns(allele_fraction=pl.when(is_fraction).then("allele_fraction"))
         .with_columns(is_carried=is_carried)
         .drop("depths", *_KEYS, strict=False)
         .collect()
     )
-
-
-def _is_fraction() -> pl.Expr:
-    return pl.col("allele_fraction").is_between(0, 1)
 
 
 def _fields(rows: pl.DataFrame) -> dict[str, pl.Series]:

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from gust_models.errors import GustError
-from gust_models.files.faults import listed
+from gust_models.files.quoting import listed
 from gust_models.inputs.names import is_placeholder
 from gust_models.inputs.options import ReadOptions
 from gust_models.inputs.vcf_file import VcfFile, sample_column
@@ -24,13 +24,8 @@ _MAYBE_NORMAL = re.compile(r"(?i)(?<![a-z])(n|blood|tail|control|ctrl)(?![a-z])"
 _MAYBE_TUMOUR = re.compile(r"(?i)(?<![a-z])t(?![a-z])")
 _GERMLINE_CALLERS = (
     *("ID=HaplotypeCaller", "ID=GenotypeGVCFs", "ID=UnifiedGenotyper", "ID=VQSLOD"),
-    *(
-        "##DeepVariant",
-        "##DRAGENCommandLine",
-        "##bcftools_callCommand",
-        "##content=strelka germline",
-        "##source=freeBayes",
-    ),
+    *("##DeepVariant", "##DRAGENCommandLine", "##bcftools_callCommand"),
+    *("##content=strelka germline", "##source=freeBayes"),
 )
 _SOMATIC_MARKS = ("ID=SOMATIC", "ID=TLOD", "ID=SS,", "ID=SQ,", "--tumor-", "##tumor_sample")
 _RECORDS_COMPARED = 5000

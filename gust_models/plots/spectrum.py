@@ -22,6 +22,7 @@ from gust_models.plots.style import (
     new_figure,
     plain_axes,
 )
+from gust_models.reference.bases import COMPLEMENT
 from gust_models.vocabulary import DELETION, INSERTION
 
 _COLOURS = {
@@ -34,7 +35,6 @@ _COLOURS = {
 }
 _INDELS = {INSERTION: "Insertion", DELETION: "Deletion"}
 _CONTEXTS = [f"{a}[{change}]{b}" for change in _COLOURS for a in "ACGT" for b in "ACGT"]
-_COMPLEMENT = str.maketrans("ACGT", "TGCA")
 _MIN_WITH_CONTEXT = 0.9
 
 
@@ -66,7 +66,7 @@ def spectrum_figure(mutations: pl.DataFrame) -> Figure:
 def _from_pyrimidine(contexts: pl.Series) -> Counter[str]:
     counts: Counter[str] = Counter()
     for name, count in contexts.drop_nulls().value_counts().rows():
-        flipped = f"{name[-1]}{name[1:-1]}{name[0]}".translate(_COMPLEMENT)
+        flipped = f"{name[-1]}{name[1:-1]}{name[0]}".translate(str.maketrans(COMPLEMENT))
         counts[flipped if name[2] == "A" else name] += count
     return counts
 

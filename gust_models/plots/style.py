@@ -1,10 +1,14 @@
 """One look for every figure."""
 
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from gust_models.files.quoting import printable
 from gust_models.vocabulary import OG, PG, TSG, UNDETERMINED
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
@@ -23,12 +27,26 @@ def new_figure(width: float = 5, height: float = 4) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
+def quiet_drawing() -> AbstractContextManager[object]:
+    """Matplotlib warns of each letter that its font lacks, and of a layout that names crowd."""
+    return warnings.catch_warnings(action="ignore", category=UserWarning)
+
+
 def save_figure(figure: Figure, path: Path) -> None:
-    if path.suffix == ".png":
-        # Harder compression would take half as long again, to save a fifteenth.
-        figure.savefig(path, dpi=200, pil_kwargs={"compress_level": 3})
-    else:
-        figure.savefig(path, dpi=200)
+    with quiet_drawing():
+        if path.suffix == ".png":
+            # Harder compression would take half as long again, to save a fifteenth.
+            figure.savefig(path, dpi=200, pil_kwargs={"compress_level": 3})
+        else:
+            figure.savefig(path, dpi=200)
+
+
+def save_figures(
+    figures: Mapping[str, Figure], folder: Path, suffixes: Sequence[str] = ("png",)
+) -> None:
+    for name, figure in figures.items():
+        for suffix in suffixes:
+            save_figure(figure, folder / f"{name}.{suffix}")
 
 
 def plain_axes(figure: Figure, xlabel: str, ylabel: str) -> Axes:
@@ -56,8 +74,13 @@ def legend_above(figure: Figure) -> None:
 
 def short_label(name: str, width: int = 18) -> str:
     """A user's name on one line. Draw it with `parse_math=False`, or `$x$` becomes a formula."""
-    name = "".join(char if char.isprintable() else "?" for char in name)
+    name = printable(name)
     if len(name) <= width:
         return name
     end = width // 3
     return f"{name[: width - end - 1]}\N{HORIZONTAL ELLIPSIS}{name[-end:]}"
+
+
+def without_formulas(text: str) -> str:
+    """For ticks and legends, where matplotlib would read a formula between two dollar signs."""
+    return text.replace("$", r"\$")

@@ -8,7 +8,7 @@ import polars as pl
 
 from gust_models.errors import GustError, UsageError
 from gust_models.files.delimited import read_user_table
-from gust_models.files.faults import shortened
+from gust_models.files.quoting import shortened
 from gust_models.properties.index import NAME_COLUMNS, GeneIndex, column_name, matched
 from gust_models.properties.text import headings, with_numbers
 

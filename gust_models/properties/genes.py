@@ -103,7 +103,7 @@ def _with_whole_numbers(rows: pl.DataFrame, path: Path) -> pl.DataFrame:
     for name in _NUMBERS:
         wrong = rows.filter(pl.col(name).str.contains(r"^-\d|^\d+\.(?:\d{3}$|0?[1-9]\d*$)"))
         problem = "not a whole number; write it without a thousands separator"
-        faults.add_rows(wrong.with_columns(file=pl.lit(str(path))), problem, name)
+        faults.add_lines(path, wrong, problem, name)
     faults.raise_any()
     return with_numbers(rows, list(_NUMBERS), path)
 

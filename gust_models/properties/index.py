@@ -6,8 +6,9 @@ from pathlib import Path
 import polars as pl
 
 from gust_models.errors import GustError
-from gust_models.files.faults import shortened
+from gust_models.files.quoting import shortened
 from gust_models.genes.names import resolve_names
+from gust_models.genes.table import NCBI_TAXA
 from gust_models.properties.columns import SEPARATOR
 
 # The headings under which public files name genes, the surest kind first.
@@ -24,7 +25,6 @@ NAME_COLUMNS = {
     "name": ["gene", "genes"],
     "protein": ["UniProt", "Entry", "uniprot_ids", "UniProtKB/Swiss-Prot ID"],
 }
-_TAXA = {"human": "9606", "mouse": "10090"}
 _UNIPROT_HEADER = r"^(?:SP|TR)\|([^|]+)\|.*$"
 # A version, or the ".0" that a whole number gains in a column of floats.
 _VERSION = r"^((?:ENS|[NX][MP]_)\w+|\d+)\.\d+$"
@@ -93,7 +93,7 @@ def of_species(rows: pl.DataFrame, species: str, path: Path) -> pl.DataFrame:
     taxa = rows["taxon"].drop_nulls()
     if taxa.is_empty():
         return rows
-    taxon = _TAXA.get(species) or taxa.mode().min()
+    taxon = NCBI_TAXA.get(species) or taxa.mode().min()
     if not (taxa == taxon).any():
         raise GustError(
             f"{path} is about taxon {taxa[0]}, not {species}; check the file and --species"

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from gust_models.files.delimited import read_user_list, read_user_table
-from gust_models.files.faults import shortened
+from gust_models.files.quoting import first_few, shortened
 from gust_models.properties.index import NAME_COLUMNS, GeneIndex, matched
 from gust_models.properties.text import headings
 
@@ -24,9 +24,8 @@ class GeneList:
     unknown: list[str]
 
     def note(self, path: Path) -> str:
-        shown = ", ".join(map(shortened, self.unknown[:_NAMES_SHOWN]))
-        more = ", ..." if len(self.unknown) > _NAMES_SHOWN else ""
-        lost = f"; {len(self.unknown):,} not in the gene table ({shown}{more})"
+        shown = first_few([shortened(name) for name in self.unknown], _NAMES_SHOWN)
+        lost = f"; {len(self.unknown):,} not in the gene table ({shown})"
         return f"{path.name}: {self.members.sum():,} genes{lost if self.unknown else ''}."
 
 

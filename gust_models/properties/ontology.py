@@ -9,9 +9,9 @@ from pathlib import Path
 import polars as pl
 
 from gust_models.errors import GustError
-from gust_models.files.blocks import BLOCK_BYTES, read_blocks
-from gust_models.files.compressed import MAX_WHOLE_FILE_BYTES, open_bytes
-from gust_models.files.delimited import open_table, read_sheets
+from gust_models.files.blocks import read_blocks
+from gust_models.files.compressed import MAX_WHOLE_FILE_BYTES
+from gust_models.files.delimited import read_user_batches
 from gust_models.files.faults import Faults
 from gust_models.properties.index import NAME_COLUMNS, GeneIndex, matched, of_species
 from gust_models.properties.text import MAX_STREAMED_BYTES, headerless_batches, headings
@@ -100,20 +100,16 @@ def read_annotations(path: Path, index: GeneIndex) -> pl.DataFrame:
     rows = of_species(matched(pl.concat(parts), path), index.species, path)
     faults = Faults()
     wrong = rows.filter(~pl.col("term").str.contains(r"^GO:\d{7}$"))
-    faults.add_rows(wrong.with_columns(file=pl.lit(str(path))), "not a GO id", "term")
+    faults.add_lines(path, wrong, "not a GO id", "term")
     faults.raise_any()
     is_negated = pl.col("qualifier").str.contains(r"(?i)(?:^|[|\s])NOT(?:$|[|\s_])")
     return rows.filter(~is_negated.fill_null(False)).select("row", "term").drop_nulls()
 
 
 def _gene2go(path: Path) -> Iterator[pl.DataFrame]:
-    faults = Faults()
-    with open_bytes(path) as stream:
-        sheets = read_sheets(path, stream.read(BLOCK_BYTES), stream, MAX_STREAMED_BYTES)
-        for rows in open_table(path, sheets, _GENE2GO, lambda _: ["term"]).batches(faults):
-            absent = (name for name in ("symbol", "qualifier", "taxon") if name not in rows.columns)
-            yield rows.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
-    faults.raise_any()
+    for rows in read_user_batches(path, _GENE2GO, ["term"], limit=MAX_STREAMED_BYTES):
+        absent = (name for name in ("symbol", "qualifier", "taxon") if name not in rows.columns)
+        yield rows.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
 
 
 def _obo_lines(path: Path) -> Iterator[tuple[str, str]]:

@@ -8,7 +8,8 @@ import polars as pl
 
 from gust_models.errors import GustError
 from gust_models.files.delimited import read_user_table
-from gust_models.files.faults import Faults, shortened
+from gust_models.files.faults import Faults
+from gust_models.files.quoting import shortened
 from gust_models.properties.index import NAME_COLUMNS, GeneIndex, matched
 from gust_models.properties.text import with_numbers
 
@@ -56,17 +57,16 @@ class Study:
 
 def read_samples(path: Path) -> pl.DataFrame:
     rows = read_user_table(path, _SHEET, ["sample", "group"]).with_columns(
-        file=pl.lit(str(path)),
         given="group",
         group=pl.col("group").str.to_lowercase().replace_strict(_GROUPS, default=None),
     )
     rows = rows.drop_nulls("sample").unique(list(_SHEET), keep="first", maintain_order=True)
     faults = Faults()
     problem = "the group must be normal, tumour or metastasis"
-    faults.add_rows(rows.filter(pl.col("group").is_null()), problem, "given")
+    faults.add_lines(path, rows.filter(pl.col("group").is_null()), problem, "given")
     problem = "the sample is listed twice, differently; give each sample one row"
-    faults.add_rows(
-        rows.filter(pl.col("sample").str.to_lowercase().is_duplicated()), problem, "sample"
+    faults.add_lines(
+        path, rows.filter(pl.col("sample").str.to_lowercase().is_duplicated()), problem, "sample"
     )
     faults.raise_any()
     return rows.select(*_SHEET)

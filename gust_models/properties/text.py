@@ -6,9 +6,8 @@ from pathlib import Path
 import polars as pl
 
 from gust_models.errors import GustError
-from gust_models.files.blocks import BLOCK_BYTES, read_blocks
-from gust_models.files.compressed import MAX_WHOLE_FILE_BYTES, open_bytes
-from gust_models.files.delimited import read_sheets
+from gust_models.files.blocks import read_blocks
+from gust_models.files.delimited import open_sheets
 from gust_models.files.faults import Faults
 from gust_models.files.headers import Columns, find_header
 
@@ -19,8 +18,7 @@ _MISSING = ["NA", "N/A", "#N/A", "NAN", "NULL", "-", "."]
 
 def headings(path: Path, columns: Columns) -> set[str]:
     """Those of `columns` that the file's header has; none if it has no header."""
-    with open_bytes(path) as stream:
-        sheets = read_sheets(path, stream.read(BLOCK_BYTES), stream, MAX_WHOLE_FILE_BYTES)
+    with open_sheets(path) as sheets:
         headers = [find_header(next(blocks), columns) for blocks in sheets.values()]
     return {name for header in headers if header for name in header.places}
 
@@ -53,6 +51,6 @@ def with_numbers(rows: pl.DataFrame, columns: Sequence[str], path: Path) -> pl.D
             is_wrong = number.is_null() & ~text.str.to_uppercase().is_in(_MISSING)
             wrong = pl.DataFrame([rows["line"], text]).filter(is_wrong)
             problem = "not a number; write decimals with a point, and NA where there is none"
-            faults.add_rows(wrong.with_columns(file=pl.lit(str(path))), problem, "text")
+            faults.add_lines(path, wrong, problem, "text")
     faults.raise_any()
     return rows.with_columns(numbers)

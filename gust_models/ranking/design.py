@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse, special
 
-from gust_models.ranking.variables import numbers, term_matrix
+from gust_models.ranking.variables import GO_PREFIX, numbers, term_matrix
 
 # A variable enters as its value, the value's square, and whether it is missing.
 PARTS = 3
@@ -57,6 +57,11 @@ class Encoding(NamedTuple):
     terms: np.ndarray
     # If above 0, a gene's terms are scaled to this Euclidean length, however many it has.
     term_length: float
+
+    @property
+    def is_go(self) -> np.ndarray:
+        """For each term, whether it is a GO term and not a keyword."""
+        return np.strings.startswith(self.terms, GO_PREFIX)
 
     def design(self, rows: pl.DataFrame) -> Design:
         values = numbers(rows, self.variables.tolist())

@@ -5,7 +5,6 @@ import polars as pl
 
 from gust_models.ranking.design import PARTS, Design
 from gust_models.ranking.ranker import UNSEEN, Ranker
-from gust_models.ranking.variables import GO_PREFIX
 
 _SHOWN, _TERMS_SHOWN = 5, 3
 _SMALLEST_SHOWN = 0.05
@@ -60,7 +59,7 @@ def driving_variables(ranker: Ranker, design: Design, folds: np.ndarray) -> pl.S
 
 
 def _families(ranker: Ranker) -> dict[str, np.ndarray]:
-    is_go = np.strings.startswith(ranker.encoding.terms, GO_PREFIX)
+    is_go = ranker.encoding.is_go
     return {name: of for name, of in {"GO terms": is_go, "keywords": ~is_go}.items() if of.any()}
 
 

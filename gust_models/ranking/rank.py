@@ -10,7 +10,6 @@ from gust_models.properties.index import GeneIndex
 from gust_models.ranking.explain import driving_variables
 from gust_models.ranking.ranker import NOVEL, OTHER, Ranker
 from gust_models.ranking.table import RANKING
-from gust_models.ranking.variables import GO_PREFIX
 
 
 def rank_genes(table: Table, ranker: Ranker, orthologues: pl.DataFrame | None = None) -> Table:
@@ -67,12 +66,12 @@ def _require_fit(table: Table, ranker: Ranker) -> None:
                 f"the ranker's {fact} is {trained} and the table's is {given or 'not set'}; "
                 f"use the table that it was trained on{remedy}"
             )
-    is_go = np.strings.startswith(ranker.encoding.terms, GO_PREFIX)
-    needed = [
-        *ranker.encoding.variables.tolist(),
-        *["go_terms"] * bool(is_go.any()),
-        *["keywords"] * (not is_go.all()),
-    ]
+    is_go = ranker.encoding.is_go
+    needed = ranker.encoding.variables.tolist()
+    if is_go.any():
+        needed.append("go_terms")
+    if not is_go.all():
+        needed.append("keywords")
     lacking = [
         name for name in needed if name not in table.rows.columns or not table.rows[name].count()
     ]

@@ -5,9 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from .bases import UNKNOWN, Codes, Ints, Mask, bounds, count_while, encode, expand
-from .layout import Layout
-from .reference import FLANK, MAX_POSITION, Reference
+from gust_models.reference.bases import (
+    UNKNOWN,
+    Codes,
+    Ints,
+    Mask,
+    bounds,
+    count_while,
+    encode,
+    expand,
+)
+from gust_models.reference.layout import Layout
+from gust_models.reference.reference import FLANK, MAX_POSITION, Reference
 
 # Callers write longer events as structural variants; past this, an indel is slid no further.
 MAX_SLIDE = 10_000

@@ -7,9 +7,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from .bases import UNKNOWN, Codes, encode, translate
-from .reference import FLANK, GENE_COLUMNS, SKIPPED_COLUMNS, SPLICE_SITE, Exons, Reference
-from .sites import count_sites, count_splice_sites
+from gust_models.reference.bases import UNKNOWN, Codes, encode, translate
+from gust_models.reference.reference import (
+    FLANK,
+    GENE_COLUMNS,
+    SKIPPED_COLUMNS,
+    SPLICE_SITE,
+    Exons,
+    Reference,
+)
+from gust_models.reference.sites import count_sites, count_splice_sites
 
 # The usual ends of an intron stand in for bases that are not known.
 _ACCEPTOR, _DONOR = b"CAG", b"GTA"

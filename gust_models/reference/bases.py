@@ -11,6 +11,7 @@ Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 BASES = "ACGT"
+COMPLEMENT = dict(zip(BASES, BASES[::-1], strict=True))
 # A code with this bit set is a guess: its low bits serve as context, but nothing is judged by it.
 UNKNOWN = 4
 STOP = ord("*")
@@ -23,7 +24,7 @@ LETTERS = np.frombuffer(BASES.encode(), np.uint8)
 _CODES = bytes(
     BASES.index(c) if c in BASES else UNKNOWN for c in map(chr, bytes(range(256)).upper())
 )
-_COMPLEMENTS = bytes.maketrans(b"ACGT", b"TGCA")
+_COMPLEMENTS = bytes.maketrans(BASES.encode(), BASES[::-1].encode())
 
 
 def encode(letters: bytes) -> Codes:

@@ -11,12 +11,16 @@ import polars as pl
 from gust_models.errors import GustError, UsageError
 from gust_models.files.fasta import read_fasta
 from gust_models.progress import progress
-
-from .assemble import GeneModel, assemble_reference
-from .bases import reverse_complement, translate
-from .catalogue import usual_assembly, usual_species
-from .reference import FLANK, Reference
-from .transcripts import Transcript, read_transcripts, usual_chromosome, without_version
+from gust_models.reference.assemble import GeneModel, assemble_reference
+from gust_models.reference.bases import reverse_complement, translate
+from gust_models.reference.catalogue import usual_assembly, usual_species
+from gust_models.reference.reference import FLANK, Reference
+from gust_models.reference.transcripts import (
+    Transcript,
+    read_transcripts,
+    usual_chromosome,
+    without_version,
+)
 
 MAX_CDS_BYTES, MAX_CDS_FILE_BYTES = 1 << 20, 1 << 30
 MAX_CHROMOSOME_BYTES, MAX_GENOME_BYTES = 1 << 30, 32 << 30

@@ -7,14 +7,18 @@ import numpy as np
 import polars as pl
 
 from gust_models import vocabulary as words
+from gust_models.reference.alleles import (
+    Alleles,
+    compare_with_reference,
+    measure_slack,
+    pair_with_genes,
+)
+from gust_models.reference.bases import BASES, Ints, Mask
+from gust_models.reference.layout import Layout
+from gust_models.reference.placement import EDITED, Placement, number, place
+from gust_models.reference.reference import Reference
+from gust_models.reference.translation import translate_edits
 from gust_models.threads import thread_count
-
-from .alleles import Alleles, compare_with_reference, measure_slack, pair_with_genes
-from .bases import BASES, Ints, Mask
-from .layout import Layout
-from .placement import EDITED, Placement, number, place
-from .reference import Reference
-from .translation import translate_edits
 
 _MOST_SEVERE_FIRST = (
     words.NONSENSE,

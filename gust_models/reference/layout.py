@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from .bases import UNKNOWN, Codes, Ints
-from .reference import FLANK, MAX_POSITION, SPLICE_SITE, Reference
+from gust_models.reference.bases import UNKNOWN, Codes, Ints
+from gust_models.reference.reference import FLANK, MAX_POSITION, SPLICE_SITE, Reference
 
 # Each gene has a stretch of the line to itself, with room for either strand.
 _STRETCH = 8 * MAX_POSITION

@@ -6,10 +6,16 @@ from pathlib import Path
 
 from gust_models.errors import GustError, UsageError
 from gust_models.files.outputs import staged_file
-
-from .catalogue import CACHE_VARIABLE, ENSEMBL_URL, MIRROR_VARIABLE, NAMES, Release, find_release
-from .reference import Reference
-from .storage import FORMAT_VERSION, load_reference, save_reference
+from gust_models.reference.catalogue import (
+    CACHE_VARIABLE,
+    ENSEMBL_URL,
+    MIRROR_VARIABLE,
+    NAMES,
+    Release,
+    find_release,
+)
+from gust_models.reference.reference import Reference
+from gust_models.reference.storage import FORMAT_VERSION, load_reference, save_reference
 
 _log = logging.getLogger(__name__)
 
@@ -62,8 +68,8 @@ def _fill_cache(release: Release, path: Path) -> None:
 
 
 def _fetch(release: Release, scratch: Path) -> Reference:
-    from .build import build_reference
-    from .download import DownloadError, download
+    from gust_models.reference.build import build_reference
+    from gust_models.reference.download import DownloadError, download
 
     site = (os.environ.get(MIRROR_VARIABLE) or ENSEMBL_URL).rstrip("/")
     urls = [f"{site}/{release.annotation}", f"{site}/{release.cds}"]

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gust_models.reference.alleles import Slack
+from gust_models.reference.bases import Ints, Mask, first_that_holds
+from gust_models.reference.layout import Layout
 from gust_models.vocabulary import CONSEQUENCES, NONCODING, SPLICE, START_LOSS, STOP_LOSS
-
-from .alleles import Slack
-from .bases import Ints, Mask, first_that_holds
-from .layout import Layout
 
 # In place of a consequence: translation will tell.
 EDITED = -1

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
-from .bases import LETTERS, Codes, Ints, bounds, translate
+from gust_models.reference.bases import LETTERS, Codes, Ints, bounds, translate
 
 # Bases kept on each side of a coding exon: enough to align the indels that reach it.
 FLANK = 24

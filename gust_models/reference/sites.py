@@ -7,6 +7,17 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from gust_models.reference.bases import (
+    AMINO_ACIDS,
+    BASES,
+    STOP,
+    UNKNOWN,
+    Codes,
+    Ints,
+    bounds,
+    codon_numbers,
+    encode,
+)
 from gust_models.vocabulary import (
     MISSENSE,
     NONSENSE,
@@ -15,8 +26,6 @@ from gust_models.vocabulary import (
     SYNONYMOUS,
     TRINUCLEOTIDE_CLASSES,
 )
-
-from .bases import AMINO_ACIDS, BASES, STOP, UNKNOWN, Codes, Ints, bounds, codon_numbers, encode
 
 SHAPE = (len(TRINUCLEOTIDE_CLASSES), len(SITE_CONSEQUENCES))
 _BATCH = 1024

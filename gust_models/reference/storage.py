@@ -10,10 +10,16 @@ import polars as pl
 from numpy.typing import NDArray
 
 from gust_models.errors import GustError
-
-from .bases import UNKNOWN, Codes
-from .reference import FLANK, GENE_COLUMNS, MAX_POSITION, SKIPPED_COLUMNS, Exons, Reference
-from .sites import SHAPE
+from gust_models.reference.bases import UNKNOWN, Codes
+from gust_models.reference.reference import (
+    FLANK,
+    GENE_COLUMNS,
+    MAX_POSITION,
+    SKIPPED_COLUMNS,
+    Exons,
+    Reference,
+)
+from gust_models.reference.sites import SHAPE
 
 FORMAT = "gust-reference"
 FORMAT_VERSION = 1

@@ -7,8 +7,7 @@ import polars as pl
 
 from gust_models.errors import GustError
 from gust_models.inputs.sites import plain_chromosome
-
-from .features import read_features
+from gust_models.reference.gff import read_features
 
 _CODING_BIOTYPES = ("protein_coding", "mRNA")
 _VERSION = r"^(ENS[A-Z]*\d+|[NXY][MP]_\d+)\..*"

@@ -4,21 +4,21 @@ import numpy as np
 import polars as pl
 
 from gust_models import vocabulary as words
-
-from .alleles import Alleles
-from .bases import (
+from gust_models.reference.alleles import Alleles
+from gust_models.reference.bases import (
     AMINO_ACIDS,
     BASES,
     STOP,
     Codes,
     Ints,
+    Mask,
     count_while,
     expand,
     first_that_holds,
     to_strings,
 )
-from .placement import Placement, number
-from .reference import Reference
+from gust_models.reference.placement import Placement, number
+from gust_models.reference.reference import Reference
 
 _METHIONINE, _SELENOCYSTEINE = b"MU"
 _TGA = 0b11_10_00
@@ -107,12 +107,7 @@ def translate_edits(reference: Reference, genes: Ints, at: Placement, alt: Allel
         }
     )
 
-    # An insertion is named by the residues that it repeats, or else by the two beside it.
-    has_room = is_insertion & (first - added >= edits.first_codon)
-    repeated = edits.agreeing(np.where(has_room, added, 0), first - added, first)
-    is_duplication = has_room & (repeated == added)
-    left = np.select([is_duplication, is_insertion], [first - added, first - 1], first)
-    right = np.where(is_insertion & ~is_duplication, first, end - 1)
+    left, right, is_duplication = _named_span(edits, first, end, added, is_insertion)
     loses_stop = kind == number(words.STOP_LOSS)
     left[loses_stop] = edits.end_codon[loses_stop] - 1
     parts = {
@@ -126,6 +121,21 @@ def translate_edits(reference: Reference, genes: Ints, at: Placement, alt: Allel
         "is_duplication": is_duplication,
     }
     return _name_changes(pl.DataFrame(parts))
+
+
+def _named_span(
+    edits: _Edits, first: Ints, end: Ints, added: Ints, is_insertion: Mask
+) -> tuple[Ints, Ints, Mask]:
+    """The first and last codon in each change's name, and whether the change repeats them.
+
+    An insertion is named by the residues that it repeats, or else by the two beside it.
+    """
+    has_room = is_insertion & (first - added >= edits.first_codon)
+    repeated = edits.agreeing(np.where(has_room, added, 0), first - added, first)
+    is_duplication = has_room & (repeated == added)
+    left = np.select([is_duplication, is_insertion], [first - added, first - 1], first)
+    right = np.where(is_insertion & ~is_duplication, first, end - 1)
+    return left, right, is_duplication
 
 
 def _name_changes(parts: pl.DataFrame) -> pl.DataFrame:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from gust_models.vocabulary import FRAMESHIFT, NONSENSE, SPLICE
+from gust_models.inputs.rows import map_distinct
+from gust_models.vocabulary import FRAMESHIFT, NONSENSE, OG, SPLICE, TSG
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ _COLUMNS = (
 def gene_cells(genes: pl.DataFrame) -> pl.DataFrame:
     """Text for each column, with `gene_id` and any other `input_gene`."""
     call, driver = pl.col("call"), pl.col("p_og") + pl.col("p_tsg")
-    role = pl.when(call == "OG").then("p_og").when(call == "TSG").then("p_tsg") / driver
+    role = pl.when(call == OG).then("p_og").when(call == TSG).then("p_tsg") / driver
     cells = genes.select(
         "gene_id",
         pl.when(pl.col("input_gene") != pl.col("gene")).then("input_gene"),
@@ -51,11 +52,11 @@ def gene_cells(genes: pl.DataFrame) -> pl.DataFrame:
         "synonymous",
         pl.col("^human_orthologue$"),
         truncating=pl.sum_horizontal(NONSENSE, FRAMESHIFT, SPLICE),
-        q=_formatted(genes["q_value"], "{:.2g}").str.replace("e-0", "e-"),
+        q=map_distinct(genes["q_value"], "{:.2g}".format).str.replace("e-0", "e-"),
         driver=_probability(driver),
         sureness=_probability(role),
-        omega=_formatted(genes["log_omega"], "{:.2f}"),
-        phi=_formatted(genes["log_phi"], "{:.2f}"),
+        omega=map_distinct(genes["log_omega"], "{:.2f}".format),
+        phi=map_distinct(genes["log_phi"], "{:.2f}".format),
     )
     if "cancer_gene" in genes.columns:
         is_listed = genes["cancer_gene"].cast(str) == "true"
@@ -63,18 +64,12 @@ def gene_cells(genes: pl.DataFrame) -> pl.DataFrame:
         cells = cells.with_columns(listed=listed)
     if "property_score" in genes.columns:
         scores = genes["property_score"].cast(float, strict=False)
-        cells = cells.with_columns(score=_formatted(scores, "{:.2f}"))
+        cells = cells.with_columns(score=map_distinct(scores, "{:.2f}".format))
     return cells.select(pl.all().cast(str).fill_null(""))
 
 
 def shown_columns(cells: pl.DataFrame) -> list[Shown]:
     return [it for it in _COLUMNS if it.key in cells.columns and (cells[it.key] != "").any()]
-
-
-def _formatted(numbers: pl.Series, form: str) -> pl.Series:
-    distinct = numbers.drop_nulls().unique()
-    texts = [form.format(number) for number in distinct]
-    return numbers.replace_strict(distinct, texts, default=None, return_dtype=pl.String)
 
 
 def _probability(value: pl.Expr) -> pl.Expr:

@@ -8,9 +8,8 @@ import polars as pl
 
 from gust_models.errors import GustError
 from gust_models.files.blocks import read_blocks
+from gust_models.reference.reference import MAX_POSITION
 from gust_models.threads import thread_count
-
-from .reference import MAX_POSITION
 
 MAX_FILE_BYTES = 8 << 30
 _HEADER_BYTES = 1 << 16
