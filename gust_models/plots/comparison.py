@@ -25,6 +25,7 @@ from gust_models.plots.style import (
     new_figure,
     plain_axes,
     short_label,
+    without_formulas,
 )
 from gust_models.vocabulary import OG, TSG
 
@@ -300,5 +301,4 @@ def _width_of(names: pl.Series) -> float:
 
 
 def _plain(name: str) -> str:
-    """Between two dollar signs, matplotlib would read a formula, also in ticks and legends."""
-    return short_label(name, _NAME_LENGTH).replace("$", r"\$")
+    return without_formulas(short_label(name, _NAME_LENGTH))

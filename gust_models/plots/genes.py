@@ -16,6 +16,7 @@ from gust_models.plots.style import (
     legend_above,
     new_figure,
     plain_axes,
+    quiet_drawing,
 )
 from gust_models.vocabulary import OG, TSG
 
@@ -52,9 +53,11 @@ def selection_figure(genes: pl.DataFrame) -> Figure:
         axes.vlines(rows["log_omega"], rows["log_phi_low"], rows["log_phi_high"], **style)
     _points(axes, genes.select("call", x="log_omega", y="log_phi"))
     legend_above(figure)
-    figure.draw_without_rendering()
-    figure.set_layout_engine("none")
-    label_points(axes, named["gene"].to_list(), drivers.select("log_omega", "log_phi").to_numpy())
+    points = drivers.select("log_omega", "log_phi").to_numpy()
+    with quiet_drawing():
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+        label_points(axes, named["gene"].to_list(), points)
     return figure
 
 

@@ -44,7 +44,12 @@ def distance_figure(impurity: np.ndarray, distance: np.ndarray, genes: np.ndarra
     return figure
 
 
-def distributions_figure(names: Sequence[str], source: np.ndarray, target: np.ndarray) -> Figure:
+def distributions_figure(
+    names: Sequence[str],
+    source: np.ndarray,
+    target: np.ndarray,
+    groups: Sequence[str] = ("Source", "Target"),
+) -> Figure:
     """Each feature's cumulative distribution, from quantiles given as [level, feature]."""
     across = 4
     down = -(-len(names) // across)
@@ -65,5 +70,5 @@ def distributions_figure(names: Sequence[str], source: np.ndarray, target: np.nd
     for axes in panels[len(names) :]:
         axes.remove()
     figure.supylabel("Share of genes", fontsize="medium")
-    figure.legend(lines, ["Source", "Target"], loc="outside upper center", ncols=2, frameon=False)
+    figure.legend(lines, groups, loc="outside upper center", ncols=2, frameon=False)
     return figure

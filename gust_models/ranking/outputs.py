@@ -1,21 +1,16 @@
-"""What train-ranker leaves behind: the model, its tables and figures, and a summary."""
+"""What train-ranker leaves behind: the model, its tables, and a summary."""
 
 from pathlib import Path
 
 import polars as pl
-from sklearn.metrics import roc_curve
 
 from gust_models.files.estimators import save_estimator
 from gust_models.files.tables import write_json, write_rows
-from gust_models.plots.ranking import known_genes_figure
-from gust_models.plots.style import save_figure
-from gust_models.plots.training import importance_figure, roc_figure
 from gust_models.ranking.explain import importances, term_weights
 from gust_models.ranking.ranker import Ranker
 from gust_models.ranking.train import Training
 
 MODEL_FILE = "ranker.skops"
-_BARS, _PANELS = 25, 12
 
 
 def write_training(training: Training, folder: Path) -> None:
@@ -31,18 +26,6 @@ def write_training(training: Training, folder: Path) -> None:
         if rows.height:
             rounded = rows.with_columns(pl.col(pl.Float64).round_sig_figs(6))
             write_rows(rounded, folder / f"{name}.tsv")
-    curves = {name: roc_curve(training.labels, own)[:2] for name, own in training.scores.items()}
-    heaviest = {name: spread for name, spread in list(spreads.items())[:_BARS] if spread > 0}
-    figures = {
-        "roc": roc_figure(curves, "Held-out genes"),
-        "importance": importance_figure(heaviest or spreads, "Standard deviation of the log odds"),
-    }
-    properties = training.properties
-    graded = [n for n in spreads if n in properties.columns and properties[n].n_unique() > 3]
-    if graded:
-        figures["distributions"] = known_genes_figure(properties[graded[:_PANELS]], training.labels)
-    for name, figure in figures.items():
-        save_figure(figure, folder / f"{name}.png")
 
 
 def describe(ranker: Ranker) -> list[str]:

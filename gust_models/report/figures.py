@@ -1,7 +1,6 @@
 """Which figures a report has, and their files."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +13,7 @@ from matplotlib.figure import Figure
 from gust_models.plots.genes import qq_figure, selection_figure
 from gust_models.plots.protein import protein_figures
 from gust_models.plots.spectrum import spectrum_figure
-from gust_models.plots.style import save_figure
+from gust_models.plots.style import quiet_drawing, save_figure
 from gust_models.plots.tumours import burden_figure, oncoplot_figure
 from gust_models.report.findings import Findings
 
@@ -41,10 +40,9 @@ def write_figures(findings: Findings, asked: pl.DataFrame, folder: Path) -> Pict
     # TrueType keeps the text editable, as journals ask. Without a date, a rerun gives equal bytes.
     with (
         rc_context({"pdf.fonttype": 42}),
-        warnings.catch_warnings(),
+        quiet_drawing(),
         PdfPages(folder / PDF_FILE, metadata={"CreationDate": None}) as pdf,
     ):
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
 
         def write(name: str, figure: Figure) -> Path:
             path = folder / FIGURES_FOLDER / f"{name}.png"

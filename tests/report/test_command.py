@@ -58,6 +58,22 @@ def test_two_tables_are_enough_and_a_rerun_leaves_no_stale_figure(gust, results,
     assert not (tmp_path / f"figures/protein_{last}.png").exists()
 
 
+@pytest.mark.parametrize("group", ["", "all"])
+def test_calls_made_again_leave_no_figure_of_a_former_driver(gust, simulated, tmp_path, group):
+    tumours = pl.read_csv(simulated[0], separator="\t", comment_prefix="#")["Tumor_Sample_Barcode"]
+    pl.DataFrame({"sample": tumours.unique(), "arm": group}).write_csv(tmp_path / "sheet.csv")
+    grouping = ["--samples", "sheet.csv", "--group-by", "arm"] if group else []
+    gust("run", *simulated, *grouping, "--out", "out")
+    folder = tmp_path / "out" / group
+    assert list(folder.glob("figures/protein_*"))
+    (folder / "figures/protein_mine.png").write_text("the user's own")
+    features, genes = folder / "features.tsv", folder / "genes.tsv"
+    gust("predict", "--features", features, "--min-altering", "10000", "--out", genes)
+    gust("report", folder, "--out", folder)
+    figures = {path.stem for path in folder.glob("figures/*")}
+    assert figures == {"selection", "qq", "burden", "spectrum", "protein_mine"}
+
+
 def test_hostile_names_give_safe_files(hostile):
     names = {path.name for path in hostile.glob("figures/protein_*")}
     assert {"protein__1_1.png", "protein_a_b.png", "protein__x_y_.png"} <= names

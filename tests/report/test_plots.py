@@ -14,6 +14,7 @@ from gust_models.plots.genes import qq_figure, selection_figure
 from gust_models.plots.profiles import protein_profiles, rate_curves
 from gust_models.plots.protein import protein_figures
 from gust_models.plots.spectrum import spectrum_figure
+from gust_models.plots.style import save_figure
 from gust_models.plots.tumours import burden_figure, oncoplot_figure
 from gust_models.report.findings import read_findings
 from tests.report.builders import HOSTILE, gene_rows, mutation_rows
@@ -106,6 +107,14 @@ def test_every_figure_is_legible_and_shows_hostile_names_as_they_are(hostile):
         assert assert_legible(figure)[0].startswith(name[:11])
     assert_legible(qq_figure(findings.genes.rows))
     assert_legible(spectrum_figure(mutations))
+
+
+@pytest.mark.parametrize("file", ["figure.png", "figure.pdf"])
+def test_letters_that_the_font_lacks_give_no_warning(results, tmp_path, recwarn, file):
+    genes = read_findings(results).drivers.with_columns(gene=pl.lit("肝臓がん"))
+    save_figure(selection_figure(genes), tmp_path / file)
+    assert (tmp_path / file).stat().st_size
+    assert not [warning for warning in recwarn if warning.category is UserWarning]
 
 
 def test_uniform_p_values_lie_on_the_qq_line_though_only_some_genes_are_listed():
