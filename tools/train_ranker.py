@@ -9,9 +9,7 @@ gust-ranker. A gene list has one symbol or id a line, or is a table with a gene 
 import argparse
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from gust_models.plots.scratch import scratch_matplotlib
 from gust_models.ranking.options import (
     DEFAULT,
     GORLOV,
@@ -23,9 +21,6 @@ from gust_models.ranking.options import (
 
 from .arguments import add_out_folder, add_seed, add_tracking, fraction, positive_int
 from .gene_properties import NAMED_FILES
-
-if TYPE_CHECKING:
-    from gust_models.ranking.train import Training
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -80,6 +75,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> str:
     from gust_models.files.outputs import staged_folder
+    from gust_models.plots.ranking import ranker_figures
+    from gust_models.plots.style import save_figures
     from gust_models.ranking.outputs import MODEL_FILE, describe, write_training
     from gust_models.ranking.train import train_ranker
     from gust_models.ranking.variables import read_properties
@@ -92,7 +89,7 @@ def run(args: argparse.Namespace) -> str:
     with staged_folder(args.out, "train-ranker", inputs) as folder:
         training = train_ranker(read_properties(args.properties), options)
         write_training(training, folder)
-        _write_figures(training, folder)
+        save_figures(ranker_figures(training), folder)
         files = [args.out / path.name for path in folder.iterdir() if path.name != MODEL_FILE]
     ranker = training.ranker
     lines = [
@@ -113,11 +110,3 @@ def run(args: argparse.Namespace) -> str:
         )
         lines.append(record(details))
     return "\n".join(lines)
-
-
-def _write_figures(training: "Training", folder: Path) -> None:
-    with scratch_matplotlib():
-        from gust_models.plots.ranking import ranker_figures
-        from gust_models.plots.style import save_figures
-
-        save_figures(ranker_figures(training), folder)
