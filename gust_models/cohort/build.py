@@ -7,10 +7,11 @@ import numpy as np
 import polars as pl
 
 from gust_models.annotation.annotated import Annotated
-from gust_models.cohort.checks import Check, check_cohort
+from gust_models.cohort.checks import check_cohort
 from gust_models.cohort.screening import screen
 from gust_models.cohort.site_table import context_mutability, site_table
 from gust_models.cohort.tables import MUTATIONS, TUMOURS
+from gust_models.cohort.verdicts import Check
 from gust_models.errors import GustError
 from gust_models.files.tables import Table
 from gust_models.methods import PAPER

@@ -1,18 +1,17 @@
 """Plain verdicts on a cohort, and the stops where no call could be trusted."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import polars as pl
 
 from gust_models.annotation.annotated import Annotated
 from gust_models.cohort.contamination import SHARED
+from gust_models.cohort.linkage import LINKED
+from gust_models.cohort.panels import check_panel
 from gust_models.cohort.screening import Screened
+from gust_models.cohort.verdicts import NOTE, OK, WARNING, Check, ratio
 from gust_models.errors import GustError
 from gust_models.methods import PAPER
 from gust_models.vocabulary import MISSENSE, NONSENSE, SYNONYMOUS
-
-OK, NOTE, WARNING = "ok", "note", "warning"
 
 # The silent share of substitutions: a low one for real tumours, and what filtering leaves.
 _SILENT_IF_KEPT, _SILENT_IF_FILTERED = 0.2, 0.01
@@ -20,19 +19,10 @@ _DECISIVE_ODDS = 1000
 _ONLY_RECURRENT = 0.7
 _USUAL_DNDS = (0.8, 1.4)
 _MIN_FOR_DNDS = 200
-# Against an exome's expectation, a panel has few genes hit, and many that are hit twice.
-_PANEL_REACH, _EXOME_REACH, _PANEL_REPEATS = 0.5, 0.8, 4
-_MAX_DRIVERS = 10
-
-
-@dataclass(frozen=True)
-class Check:
-    """`level` is ok, note, or warning for what should stop the reader."""
-
-    name: str
-    level: str
-    value: float | None
-    verdict: str
+# Drivers draw no extra silent calls, so no gene may weigh more than this many mutations.
+_GENE_WEIGHT = 2
+_NEARLY_ALL, _ENOUGH_TUMOURS = 0.9, 8
+_VARIANTS_NAMED = 5
 
 
 def check_cohort(
@@ -49,27 +39,32 @@ def check_cohort(
         _relatives(screened.tumours),
         _dropped(screened.tumours),
         _mismatches(annotated),
-        _panel(annotated, screened, method),
+        _universal(screened),
+        check_panel(annotated, screened, method),
     ]
 
 
 def _silent_share(distinct: pl.DataFrame) -> Check:
     silent, total = len(distinct.filter(consequence=SYNONYMOUS)), len(distinct)
-    odds_of_filtering = silent * np.log(_SILENT_IF_FILTERED / _SILENT_IF_KEPT) + (
-        total - silent
-    ) * np.log((1 - _SILENT_IF_FILTERED) / (1 - _SILENT_IF_KEPT))
+    odds = (
+        pl.when(consequence=SYNONYMOUS)
+        .then(_SILENT_IF_FILTERED / _SILENT_IF_KEPT)
+        .otherwise((1 - _SILENT_IF_FILTERED) / (1 - _SILENT_IF_KEPT))
+    )
+    weight = (_GENE_WEIGHT / pl.len().over("gene_id")).clip(upper_bound=1)
+    odds_of_filtering = distinct.select((weight * odds.log()).sum()).item()
     seen = f"{silent:,} of {total:,} distinct coding substitutions are silent"
     if odds_of_filtering > np.log(_DECISIVE_ODDS):
         raise GustError(
             f"silent mutations seem to have been filtered out: {seen}, where about a quarter "
             "should be. Selection is measured against them; give the unfiltered calls"
         )
-    return Check("silent_share", OK, _ratio(silent, total), f"{seen}.")
+    return Check("silent_share", OK, ratio(silent, total), f"{seen}.")
 
 
 def _sharing(screened: Screened, method: str) -> Check:
     silent = screened.unscreened.filter(consequence=SYNONYMOUS)["variant"]
-    share = _ratio(int(silent.is_duplicated().sum()), len(silent))
+    share = ratio(int(silent.is_duplicated().sum()), len(silent))
     seen = f"{share or 0:.0%} of silent mutations are shared between individuals"
     tumours = screened.tumours
     if len(silent) >= 10 and (share or 0) > _ONLY_RECURRENT and tumours["private"].median() == 0:
@@ -78,13 +73,19 @@ def _sharing(screened: Screened, method: str) -> Check:
             "none of their own. Every gene would look like a hotspot; give the unfiltered calls"
         )
     if not (contaminated := tumours["contaminated"].sum()):
-        return Check("sharing", OK, share, f"{seen}: no sign of inherited variants or artefacts.")
-    removed = (screened.set_aside["reason"] == SHARED).sum()
+        if linked := (screened.set_aside["reason"] == LINKED).sum():
+            verdict = (
+                f"{seen}. {linked:,} calls were counted once, as their variants travel together "
+                "through the same tumours, like inherited ones or those of one animal."
+            )
+            return Check("sharing", NOTE, share, verdict)
+        return Check("sharing", OK, share, f"{seen}, and no tumour shares too many.")
+    removed = screened.set_aside["reason"].is_in([SHARED, LINKED]).sum()
     outcome = (
         "The published method takes them for selection: do not trust its calls here."
         if method == PAPER
         else f"{removed:,} calls were set aside, and a driver among them would be missed. "
-        "Matched normals or --exclude would help."
+        f"Matched normals or --exclude would help.{_lost_hotspots(screened)}"
     )
     return Check(
         "sharing",
@@ -93,6 +94,40 @@ def _sharing(screened: Screened, method: str) -> Check:
         f"Contamination: {contaminated} of {len(tumours)} tumours carry inherited variants or "
         f"recurrent artefacts ({seen}; clean cohorts show about 1%). {outcome}",
     )
+
+
+def _lost_hotspots(screened: Screened) -> str:
+    """The variants set aside that look most like drivers: common, and alone in their genes."""
+    lost = (
+        screened.unscreened.filter(pl.col("variant").n_unique().over("gene_id") == 1)
+        .filter(pl.col("consequence") != SYNONYMOUS)
+        .join(screened.mutations, on="variant", how="anti")
+    )
+    named = _commonest(lost, at_least=3)
+    return f" The commonest that are their gene's only variant: {named}." if named else ""
+
+
+def _universal(screened: Screened) -> Check:
+    count = screened.mutations["individual"].n_unique()
+    named = _commonest(screened.mutations, at_least=max(_ENOUGH_TUMOURS, _NEARLY_ALL * count))
+    if not named:
+        return Check("universal", OK, None, "No variant is in nearly every tumour.")
+    verdict = (
+        f"In nearly every tumour: {named}. If the model carries that by design or by descent, "
+        "it is no evidence; give it with --engineered or --exclude."
+    )
+    return Check("universal", WARNING, None, verdict)
+
+
+def _commonest(mutations: pl.DataFrame, at_least: float) -> str:
+    commonest = (
+        mutations.filter(pl.len().over("variant") >= at_least)
+        .group_by("variant")
+        .agg(pl.col("gene", "protein_change").min().fill_null(""), carriers=pl.len())
+        .sort("carriers", "variant", descending=[True, False])
+        .head(_VARIANTS_NAMED)
+    )
+    return ", ".join(f"{gene} {change} ({count})" for _, gene, change, count in commonest.rows())
 
 
 def _dnds(distinct: pl.DataFrame, sites: pl.DataFrame) -> Check:
@@ -104,15 +139,15 @@ def _dnds(distinct: pl.DataFrame, sites: pl.DataFrame) -> Check:
     both = sites.group_by("class").agg(pl.col(kinds).sum()).join(seen, on="class").sort("class")
     silent_sites, missense_sites, silent, missense = both.drop("class").to_numpy().T
     weights = 1 / np.maximum(silent_sites + missense_sites, 1)
-    ratio = _ratio((missense * silent_sites) @ weights, (silent * missense_sites) @ weights)
-    if ratio is None or len(distinct) < _MIN_FOR_DNDS:
-        return Check("dnds", OK, ratio, "Too few mutations to judge the cohort-wide dN/dS.")
-    seen_text = f"Cohort-wide missense dN/dS is {ratio:.2f}"
-    if ratio < _USUAL_DNDS[0]:
-        return Check("dnds", WARNING, ratio, f"{seen_text}: as low as inherited variation's.")
-    if ratio > _USUAL_DNDS[1]:
-        return Check("dnds", NOTE, ratio, f"{seen_text}: many drivers, or lost silent calls.")
-    return Check("dnds", OK, ratio, f"{seen_text}, as in most tumours.")
+    dnds = ratio((missense * silent_sites) @ weights, (silent * missense_sites) @ weights)
+    if dnds is None or len(distinct) < _MIN_FOR_DNDS:
+        return Check("dnds", OK, dnds, "Too few mutations to judge the cohort-wide dN/dS.")
+    seen_text = f"Cohort-wide missense dN/dS is {dnds:.2f}"
+    if dnds < _USUAL_DNDS[0]:
+        return Check("dnds", WARNING, dnds, f"{seen_text}: as low as inherited variation's.")
+    if dnds > _USUAL_DNDS[1]:
+        return Check("dnds", NOTE, dnds, f"{seen_text}: many drivers, or lost silent calls.")
+    return Check("dnds", OK, dnds, f"{seen_text}, as in most tumours.")
 
 
 def _relatives(tumours: pl.DataFrame) -> Check:
@@ -142,34 +177,3 @@ def _mismatches(annotated: Annotated) -> Check:
     count = annotated.reference_mismatches
     verdict = f"{count:,} calls disagree with the reference's bases and were set aside."
     return Check("reference", NOTE if count else OK, count, verdict)
-
-
-def _panel(annotated: Annotated, screened: Screened, method: str) -> Check:
-    if annotated.is_panel:
-        verdict = f"Analysed as a panel of {len(annotated.genes):,} genes."
-        return Check("panel", NOTE, None, verdict)
-    events = screened.mutations.unique("variant", keep="first").unique(["individual", "gene_id"])
-    hits = events["gene_id"].value_counts()["count"].to_numpy()
-    sizes = annotated.sites.summed(np.ones((96, 1))).sum(axis=(1, 2))
-    due = hits.sum() * sizes / sizes.sum()
-    genes_due, repeats_due = -np.expm1(-due).sum(), (1 - np.exp(-due) * (1 + due)).sum()
-    reach = _ratio(len(hits), genes_due)
-    is_confined = len(hits) + _MAX_DRIVERS < _PANEL_REACH * genes_due
-    is_repetitive = (hits > 1).sum() > _PANEL_REPEATS * repeats_due + _MAX_DRIVERS
-    is_repetitive &= len(hits) < _EXOME_REACH * genes_due
-    # Artefacts return to the same few genes too, but leave most hits in genes of their own.
-    if screened.tumours["contaminated"].any():
-        is_repetitive &= (hits == 1).sum() < hits.sum() / 4
-    if not (is_confined or is_repetitive):
-        return Check("panel", OK, reach, "The mutations are spread as over an exome or genome.")
-    seen = f"{hits.sum():,} distinct mutations lie in only {len(hits):,} genes"
-    if method == PAPER:
-        return Check("panel", NOTE, reach, f"This looks like a gene panel: {seen}.")
-    raise GustError(
-        f"this looks like a gene panel, not an exome: {seen}. Against an exome's background they "
-        "would all seem drivers; say what was sequenced with --genes (a gene list or a BED file)"
-    )
-
-
-def _ratio(above: float, below: float) -> float | None:
-    return round(float(above / below), 3) if below else None

@@ -16,6 +16,7 @@ _SURPRISE = 6.0
 _MAX_HOTSPOTS = 5
 _LIKENESS_MARGIN = 0.15
 _MAX_MARKERS = 2000
+_MIN_DRIVER_CARRIERS = 4
 _READ_LENGTH, _REPEAT_LENGTH = 100, 20
 _MAX_INDEL_HOTSPOTS = 30
 _CHANGES_AT_A_HOTSPOT = 3
@@ -104,6 +105,8 @@ def _with_silent_lookalikes(shared: pl.DataFrame) -> pl.Series:
     )
     likeness = _likeness(variants, markers, individuals)
     has_lookalike = (rivals > 0) & (loneliest[rivals - 1] <= likeness + _LIKENESS_MARGIN)
+    # A few silent variants cannot show every pattern that two or three carriers can make.
+    has_lookalike |= variants["carriers"].to_numpy() < _MIN_DRIVER_CARRIERS
     return variants["variant"].filter(has_lookalike | variants["silent"].to_numpy())
 
 

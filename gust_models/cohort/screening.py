@@ -13,6 +13,7 @@ from gust_models.cohort.contamination import (
     is_inherited_or_artefact,
 )
 from gust_models.cohort.flags import FLAGGED, is_doubted
+from gust_models.cohort.linkage import LINKED, is_linked_copy
 from gust_models.cohort.outliers import HYPERMUTATED, OUTLIER, hypermutators, published_outliers
 from gust_models.cohort.relatives import SAME_INDIVIDUAL, VARIANT, individuals, is_repeat
 from gust_models.methods import PAPER
@@ -56,6 +57,7 @@ def screen(annotated: Annotated, method: str) -> Screened:
         rows = sieve.remove(unscreened, ~_has_published_class(), UNCOUNTED)
     else:
         rows = sieve.remove(unscreened, is_inherited_or_artefact(unscreened, contaminated), SHARED)
+        rows = sieve.remove(rows, is_linked_copy(rows), LINKED)
         rows = sieve.remove_with_reasons(rows, pl.lit(dependent_calls(rows)))
     tumours = _with_count(tumours, rows, "used").with_columns(
         contaminated=pl.col("individual").is_in(contaminated.implode())

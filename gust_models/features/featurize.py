@@ -16,7 +16,9 @@ def featurize(
 ) -> Table:
     """The papers' features and, under the default method, the evidence against neutrality."""
     facts = {**same_cohort(mutations, sites, selection), "feature_version": FEATURE_VERSION}
-    rates = residue_rates(mutations.rows, conservation) if conservation else pl.lit(None, pl.Float64)
+    rates = (
+        residue_rates(mutations.rows, conservation) if conservation else pl.lit(None, pl.Float64)
+    )
     rows = published_features(selection.rows, mutations.rows.with_columns(rate=rates))
     if facts["method"] != PAPER:
         # Imported here so that the published method does not wait for scipy.

@@ -17,6 +17,7 @@ from gust_models.vocabulary import (
 MODELLED = (*SITE_CONSEQUENCES, FRAMESHIFT, INFRAME)
 # Each kind's rate against substitutions' in TCGA exomes, for cohorts too small to show their own.
 _USUAL_SCALES = np.array([1, 1, 1, 0.8, 0.04, 0.007])
+_USUAL_SILENT_SHARE = 0.23
 _PRIOR_MUTATIONS = 5
 _USUAL_SHAPE, _USUAL_INDEL_SHAPE = 4.0, 1.5
 # Genes this far above their expectation are left out of the fit, as likely drivers.
@@ -43,11 +44,14 @@ class NeutralModel:
         by_class = counts.observed(counts.mutations)[:, :, [*map(CONSEQUENCES.index, MODELLED)]]
         observed = by_class.sum(axis=1)
         substitutions, indels = observed[:, :4].sum(axis=1), observed[:, 4:].sum(axis=1)
-        ordinary = np.ones(len(observed), bool)
+        # Most of a panel's genes may be drivers, so the first guess rests on silent calls alone.
+        due = _from_sites(by_class, counts.sites, np.ones(len(observed), bool))[:, 0]
+        due *= (observed[:, 0].sum() + 1) / due.sum() / _USUAL_SILENT_SHARE
         shape = _USUAL_SHAPE
         for _ in range(3):
+            ordinary = _are_ordinary(tail(observed.sum(axis=1), due, shape))
             expected = _from_sites(by_class, counts.sites, ordinary)
-            ordinary = tail(observed.sum(axis=1), expected.sum(axis=1), shape) > _OUTLYING
+            due = expected.sum(axis=1)
             shape = fit_shape(
                 substitutions[ordinary], expected[ordinary, :4].sum(axis=1), _USUAL_SHAPE
             )
@@ -66,6 +70,11 @@ class NeutralModel:
         """Each gene's rate against expectation, and its shape, once these kinds are seen."""
         shape = self.shape + np.sum([self.observed[kind] for kind in kinds], axis=0)
         return shape / (self.shape + sum(self.expected[kind] for kind in kinds)), shape
+
+
+def _are_ordinary(chances: np.ndarray) -> np.ndarray:
+    """All but the genes that chance would hardly give once; at least a quarter of them."""
+    return chances >= min(max(_OUTLYING, 1 / len(chances)), np.quantile(chances, 0.75))
 
 
 def _from_sites(by_class: np.ndarray, sites: np.ndarray, ordinary: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from gust_models import __version__
 from gust_models.calling.rule_20_20 import compare_20_20
-from gust_models.cohort.checks import WARNING
+from gust_models.cohort.verdicts import WARNING
 from gust_models.methods import PAPER
 from gust_models.plots.genes import NAMED_DRIVERS, QQ_CEILING
 from gust_models.plots.profiles import MARKS, protein_profiles, rate_curves

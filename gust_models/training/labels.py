@@ -46,7 +46,10 @@ class Labelled:
 
 def read_labels(path: Path) -> pl.DataFrame:
     """`gene`, `role`, `cohort` (null for every cohort) and `line`."""
-    return _with_roles(read_user_table(path, _LABEL_COLUMNS, ("gene", "role")), path)
+    labels = _with_roles(read_user_table(path, _LABEL_COLUMNS, ("gene", "role")), path)
+    if not labels["role"].is_in([OG, TSG]).any():
+        raise GustError(f"{path} labels no gene as OG or TSG")
+    return labels
 
 
 def label_features(tables: Sequence[tuple[str, Table]], labels: pl.DataFrame) -> Labelled:
@@ -122,7 +125,7 @@ def _read_rdata(paths: Sequence[Path]) -> pl.DataFrame:
 
 
 def _with_roles(rows: pl.DataFrame, path: Path) -> pl.DataFrame:
-    word = pl.col("role").fill_null("").str.to_lowercase().str.replace_all(r"[^a-z]|gene$", "")
+    word = pl.col("role").fill_null("").str.to_lowercase().str.replace_all(r"[\s_/-]|gene$", "")
     words = {word.removesuffix("gene"): role for word, role in _ROLE_WORDS.items()}
     known = rows.with_columns(role=word.replace_strict(words, default=None), word="role")
     if len(bad := known.filter(pl.col("role").is_null())):

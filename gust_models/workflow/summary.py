@@ -8,8 +8,8 @@ import polars as pl
 
 from gust_models import __version__
 from gust_models.cohort.build import Cohort
-from gust_models.cohort.checks import OK
 from gust_models.cohort.tables import same_cohort
+from gust_models.cohort.verdicts import OK
 from gust_models.files.quoting import printable
 from gust_models.files.tables import Table
 from gust_models.forest.model import Model

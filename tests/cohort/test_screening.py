@@ -142,3 +142,40 @@ def test_a_flag_on_whole_tumours_names_a_batch_and_any_other_doubts_the_call():
     flags = ["wga"] * 9 + ["oxog,wga"] + [None] * 9 + ["oxog"]
     rows = pl.DataFrame({"sample": ["a"] * 10 + ["b"] * 10, "flag": flags})
     assert rows.filter(is_doubted(rows))["flag"].to_list() == ["oxog,wga", "oxog"]
+
+
+def test_a_callers_filter_is_no_batch_however_many_calls_fail_it():
+    rows = pl.DataFrame({"sample": "a", "flag": ["weak_evidence"] * 97 + [None] * 3})
+    assert len(rows.filter(is_doubted(rows))) == 97
+
+
+@pytest.mark.parametrize("sharers", [2, 3, 5, 12, 40])
+def test_a_few_variants_that_travel_together_count_once(tmp_path, sharers):
+    block = foreign(60).filter(~IS_SILENT).unique("Gene", maintain_order=True).head(5)
+    tumours = range(1, sharers + 1)
+    cohort = cohort_of(tmp_path, calls(), given_to(block, *tumours), given_to(hotspot(), 1, 20, 30))
+    assert [carriers(cohort, block.slice(row, 1)) for row in range(5)] == [1] * 5
+    assert carriers(cohort, hotspot()) == 3
+    assert check(cohort, "sharing").level == "note"
+
+
+def test_a_variant_in_every_tumour_is_questioned(tmp_path):
+    verdict = check(cohort_of(tmp_path, calls(), given_to(hotspot(), *range(1, 41))), "universal")
+    assert verdict.level == "warning"
+    assert hotspot()["HGVSp_Short"][0] in verdict.verdict
+
+
+def test_a_hotspot_that_is_lost_with_strain_variants_is_named(tmp_path):
+    lone = (
+        calls(seed=8).filter(~IS_SILENT, ~pl.col("Gene").is_in(calls()["Gene"].implode())).head(1)
+    )
+    cohort = cohort_of(
+        tmp_path, calls(), given_to(foreign(30), *range(1, 11)), given_to(lone, *range(1, 12))
+    )
+    assert f"only variant: {lone['Gene'][0]} " in check(cohort, "sharing").verdict
+
+
+def test_a_few_exomes_do_not_hide_a_panel(tmp_path):
+    on_panel = (pl.col("Gene") < "SIM00080") | (pl.col(SAMPLE) < tumour(30))
+    with pytest.raises(GustError, match="in the quieter half"):
+        cohort_of(tmp_path, calls(tumours=600, burden=60).filter(on_panel))

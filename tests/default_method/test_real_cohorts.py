@@ -146,3 +146,20 @@ def test_a_human_table_of_recurrent_calls_alone_is_refused(gust, shared, tmp_pat
     )
     outcome = gust("run", write_maf(recurrent, tmp_path / "a.maf"), "--out", "out", status=1)
     assert "recurrent" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("cohort", "main"),
+    [
+        ("LAML", {"IDH1", "IDH2", "KRAS", "TP53"}),
+        ("READ", {"APC", "TP53", "KRAS", "NRAS", "FBXW7", "SMAD4", "PIK3CA"}),
+        ("PAAD", {"KRAS", "TP53", "SMAD4", "CDKN2A"}),
+    ],
+)
+def test_a_small_panel_of_cancer_genes_keeps_its_drivers(find, shared, tmp_path, cohort, main):
+    panel = "TP53 KRAS NRAS BRAF PIK3CA PTEN EGFR IDH1 IDH2 APC SMAD4 CDKN2A FBXW7 RB1 KIT MET ALK"
+    (tmp_path / "panel.txt").write_text(panel.replace(" ", "\n"))
+    calls = read_maf(shared / f"cohorts/human/{cohort}.maf.gz")
+    found = find(calls.filter(pl.col("Hugo_Symbol").is_in(panel.split())), "--genes", "panel.txt")
+    assert main <= set(found)
+    assert not {"MET", "ALK", "EGFR"} & set(found)

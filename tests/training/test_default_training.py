@@ -137,3 +137,10 @@ def test_evaluate_scores_a_saved_model_on_a_named_set(gust, lab, trained, tmp_pa
     gust("evaluate", lab.tables[-1], *options, "--out", "scores")
     written = dict(pl.read_csv(tmp_path / "scores/metrics.tsv", separator="\t").rows())
     assert written == evaluate(trained.model, unseen(lab))
+
+
+@pytest.mark.parametrize("text", ["gene,role\n", "gene,role\nTP53,1\n", "gene,role\nTTN,PG\n"])
+def test_a_table_that_labels_no_driver_is_refused(tmp_path, text):
+    (tmp_path / "labels.csv").write_text(text)
+    with pytest.raises(GustError, match=r"labels\.csv"):
+        read_labels(tmp_path / "labels.csv")
