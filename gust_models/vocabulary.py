@@ -2,6 +2,7 @@
 
 OG, TSG, PG, UNDETERMINED = "OG", "TSG", "PG", "undetermined"
 ROLES = (OG, TSG, PG)
+DRIVER_ROLES = (OG, TSG)
 
 SYNONYMOUS = "synonymous"
 MISSENSE = "missense"

@@ -101,7 +101,8 @@ def main(argv: Sequence[str]) -> int:
 
 
 def _show_own_warnings(command: str) -> None:
-    """The libraries' logs, such as each retry of a connection, are not for users."""
+    """The libraries' warnings and logs, such as each retry of a connection, are not for users."""
+    logging.captureWarnings(True)
     handler = logging.StreamHandler()
     handler.addFilter(logging.Filter("gust_models"))
     logging.basicConfig(format=f"gust {command}: %(message)s", handlers=[handler])

@@ -29,8 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str:
-    from gust_models.comparison.orthologues import read_orthologues
     from gust_models.files.outputs import staged_file
+    from gust_models.genes.orthologues import read_orthologues
     from gust_models.ranking.rank import rank_genes
     from gust_models.ranking.ranker import NOVEL, load_ranker
     from gust_models.ranking.table import RANKING

@@ -12,7 +12,7 @@ from gust_models.inputs.options import ReadOptions
 from gust_models.methods import METHODS
 from gust_models.reference.named import open_reference
 from gust_models.simulation.formats import as_maf
-from gust_models.vocabulary import OG, TSG, UNDETERMINED
+from gust_models.vocabulary import DRIVER_ROLES, UNDETERMINED
 from gust_models.workflow.options import RunOptions
 from gust_models.workflow.run import run
 
@@ -40,12 +40,12 @@ def _compare(path: Path, method: str, reference: str, work: Path) -> dict[str, f
     both = genes(reference).join(genes(None), on="gene_id", suffix="_without")
     call, other = pl.col("call"), pl.col("call_without")
     called = both.filter(call != UNDETERMINED, other != UNDETERMINED)
-    is_driver = call.is_in([OG, TSG])
+    is_driver = call.is_in(DRIVER_ROLES)
     return {
         "genes called both ways": len(called),
         "same call": called.select((call == other).mean()).item(),
         "drivers with": len(both.filter(is_driver)),
-        "drivers without": len(both.filter(other.is_in([OG, TSG]))),
+        "drivers without": len(both.filter(other.is_in(DRIVER_ROLES))),
         "same driver and role": len(both.filter(is_driver & (call == other))),
         "median gap in log omega": called.select(
             (pl.col("log_omega") - pl.col("log_omega_without")).abs().median()

@@ -19,7 +19,7 @@ from gust_models.reference.named import open_reference
 from gust_models.selection.likelihood import BOUND
 from gust_models.simulation.cohort import simulate
 from gust_models.simulation.options import SPECTRA, Scenario
-from gust_models.vocabulary import OG, TSG
+from gust_models.vocabulary import DRIVER_ROLES
 from recipes.cohorts import features_of
 
 NEUTRAL_SEEDS, PLANTED_SEEDS = range(200), range(200, 260)
@@ -90,7 +90,7 @@ def _with_current_ids(truth: pl.DataFrame) -> pl.DataFrame:
 
 def _tally(genes: pl.DataFrame, truth: pl.DataFrame) -> dict[str, int]:
     rows = genes.join(truth, on="gene_id", how="left", suffix="_true")
-    is_called, is_planted = pl.col("call").is_in([OG, TSG]), pl.col("role").is_not_null()
+    is_called, is_planted = pl.col("call").is_in(DRIVER_ROLES), pl.col("role").is_not_null()
     covered = sum(
         pl.col(f"{name}_true")
         .fill_null(0)

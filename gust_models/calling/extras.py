@@ -5,13 +5,12 @@ from pathlib import Path
 
 import polars as pl
 
-from gust_models.comparison.orthologues import read_orthologues
 from gust_models.errors import GustError, UsageError
-from gust_models.files.delimited import read_user_list, read_user_table
+from gust_models.files.delimited import headings, read_user_list, read_user_table
 from gust_models.files.tables import Column, Table
 from gust_models.genes.names import resolve_names
+from gust_models.genes.orthologues import read_orthologues
 from gust_models.genes.table import ASSEMBLIES
-from gust_models.properties.text import headings
 from gust_models.ranking.table import RANKING
 from gust_models.vocabulary import OG, TSG
 

@@ -12,7 +12,7 @@ from gust_models.forest.decisions import Q_VALUE, decide, is_scorable, q_values
 from gust_models.forest.forest import ROC_THRESHOLDS
 from gust_models.forest.model import Model
 from gust_models.methods import PAPER_MIN_MUTATIONS, CallOptions
-from gust_models.vocabulary import KINDS, OG, PG, ROLES, SYNONYMOUS, TSG, UNDETERMINED
+from gust_models.vocabulary import DRIVER_ROLES, KINDS, PG, ROLES, SYNONYMOUS, UNDETERMINED
 
 _HIGH_CONFIDENCE = 0.99
 _PG = ROLES.index(PG)
@@ -30,7 +30,7 @@ def predict(features: Table, model: Model, options: CallOptions | None = None) -
     if about.rule == Q_VALUE:
         rows = _with_undetermined(rows)
     rows = rows.with_columns(reason=reason(about.method)).sort(
-        ~pl.col("call").is_in([OG, TSG]),
+        ~pl.col("call").is_in(DRIVER_ROLES),
         "p_pg",
         -pl.col("evidence_strongest"),
         -pl.col("tumours").cast(int),

@@ -4,7 +4,16 @@ import polars as pl
 
 from gust_models.features.peaks import WINDOW
 from gust_models.methods import PAPER
-from gust_models.vocabulary import FRAMESHIFT, KINDS, MISSENSE, NONSENSE, OG, PG, SPLICE, TSG
+from gust_models.vocabulary import (
+    DRIVER_ROLES,
+    FRAMESHIFT,
+    KINDS,
+    MISSENSE,
+    NONSENSE,
+    PG,
+    SPLICE,
+    TSG,
+)
 
 # Evidence from which a finding is worth a mention beside the strongest.
 _NOTABLE = 4.0
@@ -19,7 +28,7 @@ def reason(method: str) -> pl.Expr:
     findings = _published_findings() if method == PAPER else _findings()
     is_suggestive = (1 - pl.col("p_pg") >= SUGGESTIVE) & (method != PAPER)
     text = (
-        pl.when(_call.is_in([OG, TSG]))
+        pl.when(_call.is_in(DRIVER_ROLES))
         .then(findings)
         .when(_call == PG)
         .then(pl.lit("no sign of selection") if method != PAPER else findings)

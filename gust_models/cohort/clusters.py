@@ -2,25 +2,13 @@
 
 import polars as pl
 
-from gust_models.vocabulary import (
-    FRAMESHIFT,
-    INFRAME,
-    MISSENSE,
-    NONSENSE,
-    SPLICE,
-    START_LOSS,
-    STOP_LOSS,
-    SYNONYMOUS,
-)
+from gust_models.annotation.codons import SEVERITY
 
 CLUSTERED = "within 10 bases of another call in the same tumour"
 CROWDED = "more than three calls in this gene and tumour"
 
 _NEAR = 10
 _MAX_IN_A_GENE = 3
-_BY_SEVERITY = pl.Enum(
-    [FRAMESHIFT, NONSENSE, SPLICE, START_LOSS, STOP_LOSS, INFRAME, MISSENSE, SYNONYMOUS]
-)
 
 
 def dependent_calls(mutations: pl.DataFrame) -> pl.Series:
@@ -33,7 +21,7 @@ def dependent_calls(mutations: pl.DataFrame) -> pl.Series:
         .sort("sample", "gene_id", "pos", "variant")
     )
     is_apart = pl.col("pos").diff().over("sample", "gene_id").fill_null(_NEAR + 1) > _NEAR
-    severity = pl.col("consequence").cast(_BY_SEVERITY).to_physical()
+    severity = pl.col("consequence").cast(pl.Enum(SEVERITY)).to_physical()
     rows = rows.with_columns(clustered=severity.rank("ordinal").over(is_apart.cum_sum()) > 1)
     # The last digits of the position choose among the rest, blind to consequence and place.
     lot = pl.col("pos") * 7919 % 1009

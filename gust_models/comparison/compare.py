@@ -13,7 +13,7 @@ from gust_models.comparison.differences import differences
 from gust_models.comparison.hotspots import placed_changes
 from gust_models.comparison.matching import GeneMatching
 from gust_models.comparison.options import DIFFERENCE_FDR
-from gust_models.comparison.profiles import DRIVER_ROLES, called_drivers, profile
+from gust_models.comparison.profiles import called_drivers, profile
 from gust_models.comparison.results import CohortResult
 from gust_models.comparison.tables import (
     CALLS,
@@ -28,7 +28,7 @@ from gust_models.comparison.tables import (
 )
 from gust_models.errors import UsageError
 from gust_models.files.tables import TableFormat
-from gust_models.vocabulary import OG, TSG
+from gust_models.vocabulary import DRIVER_ROLES, OG, TSG
 
 _state = pl.col("state")
 

@@ -4,7 +4,6 @@ import numpy as np
 import polars as pl
 
 from gust_models.comparison.hotspots import hotspot_differences
-from gust_models.comparison.profiles import DRIVER_ROLES
 from gust_models.comparison.statistics import exact_test, excess_test, false_discovery_rate
 from gust_models.comparison.tables import (
     ENGINEERED,
@@ -14,7 +13,7 @@ from gust_models.comparison.tables import (
     SHARED,
     UNRESOLVED,
 )
-from gust_models.vocabulary import OG, TSG
+from gust_models.vocabulary import DRIVER_ROLES, OG, TSG
 
 _TESTS = ("share", "strength", "kind", "hotspots")
 # A suppressor that one tissue disables by missense is often called OG there, but not this surely.

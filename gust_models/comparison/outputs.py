@@ -7,8 +7,6 @@ import polars as pl
 
 from gust_models.comparison import options
 from gust_models.comparison.compare import Comparison, compare_cohorts
-from gust_models.comparison.orthologues import read_orthologues
-from gust_models.comparison.profiles import DRIVER_ROLES
 from gust_models.comparison.results import read_results, result_folders
 from gust_models.comparison.tables import (
     CALLS,
@@ -24,6 +22,8 @@ from gust_models.comparison.tables import (
 from gust_models.files.outputs import staged_folder
 from gust_models.files.quoting import first_few
 from gust_models.files.tables import Table
+from gust_models.genes.orthologues import read_orthologues
+from gust_models.vocabulary import DRIVER_ROLES
 
 _GENES_NAMED = 10
 

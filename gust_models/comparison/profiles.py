@@ -19,18 +19,16 @@ from gust_models.features.neutral import NeutralModel
 from gust_models.files.tables import Table
 from gust_models.selection.counts import Counts
 from gust_models.vocabulary import (
+    DRIVER_ROLES,
     FRAMESHIFT,
     INFRAME,
     MISSENSE,
     NONSENSE,
-    OG,
     SPLICE,
     SYNONYMOUS,
-    TSG,
     UNDETERMINED,
 )
 
-DRIVER_ROLES = [OG, TSG]
 CHANGES, TRUNCATIONS = (MISSENSE, INFRAME), (NONSENSE, SPLICE, FRAMESHIFT)
 _NEUTRAL_COLUMNS = ("expected", "truncation_odds", "shape")
 

@@ -129,6 +129,13 @@ def read_user_batches(
     faults.raise_any()
 
 
+def headings(path: Path, columns: Columns) -> set[str]:
+    """Those of `columns` that the file's header has; none if it has no header."""
+    with open_sheets(path) as sheets:
+        headers = [find_header(next(blocks), columns) for blocks in sheets.values()]
+    return {name for header in headers if header for name in header.places}
+
+
 def read_user_list(path: Path) -> list[str]:
     """The first cell of each line, or all the cells of a lone line. Comments are left out."""
     with open_sheets(path, MAX_LIST_BYTES) as sheets:

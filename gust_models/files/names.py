@@ -11,3 +11,6 @@ RULE_FILE = "rule_20_20.tsv"
 AGREEMENT_FILE = "agreement_20_20.tsv"
 SUMMARY_FILE = "summary.json"
 TRANSFER_FOLDER = "transfer"
+
+# How every table that GUST writes begins.
+TABLE_MARK = b"# format: gust-"

@@ -11,6 +11,7 @@ from fcntl import LOCK_EX, LOCK_NB, flock
 from pathlib import Path
 
 from gust_models.errors import GustError, UsageError
+from gust_models.files.names import TABLE_MARK
 
 _STAGE_PREFIX = ".gust-partial-"
 _MANIFEST = ".gust-outputs.json"
@@ -55,6 +56,14 @@ def staged_folder(
             (stage / _MANIFEST).write_text(json.dumps({**manifest, command: written}))
             _move_files(stage, folder, [*written, _MANIFEST])
             _remove_stale(folder, earlier.difference(written), inputs)
+
+
+def remove_former_outputs(folder: Path, command: str, spared: list[Path]) -> None:
+    """Remove what `command` wrote into a subfolder of its output, or of one of its groups."""
+    folder = folder.resolve()
+    for root in folder.parents[:2]:
+        written = _read_manifest(root).get(command, [])
+        _remove_stale(root, {name for name in written if (root / name).parent == folder}, spared)
 
 
 def _move_files(stage: Path, folder: Path, names: list[str]) -> None:
@@ -112,7 +121,7 @@ def _refuse_strangers(stage: Path, folder: Path, names: list[str]) -> None:
 
 def _is_our_table(path: Path) -> bool:
     with path.open("rb") as file:
-        return b"# format: gust-" in file.read(32)
+        return TABLE_MARK in file.read(32)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from gust_models.files.blocks import BLOCK_BYTES
 from gust_models.files.compressed import open_bytes
 from gust_models.files.delimited import read_sheets
 from gust_models.files.headers import find_header
+from gust_models.files.names import TABLE_MARK
 from gust_models.inputs.table_columns import SITE_COLUMNS
 from gust_models.inputs.vcf_file import MAX_CALL_FILE_BYTES
 
@@ -40,7 +41,7 @@ def _holds_calls(path: Path) -> bool:
     """Unlike a sample sheet, a log or a result of ours. One misspelt column is still reported."""
     with open_bytes(path) as stream:
         start = stream.read(BLOCK_BYTES)
-        if start.startswith(b"# format: gust-") or not start.strip():
+        if start.startswith(TABLE_MARK) or not start.strip():
             return False
         sheets = read_sheets(path, start, stream, MAX_CALL_FILE_BYTES)
         headers = [find_header(next(blocks), SITE_COLUMNS) for blocks in sheets.values()]

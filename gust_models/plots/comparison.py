@@ -13,7 +13,6 @@ from scipy.cluster import hierarchy
 from gust_models.comparison.compare import Comparison
 from gust_models.comparison.concordance import CALL_ORDER
 from gust_models.comparison.options import FIGURES
-from gust_models.comparison.profiles import DRIVER_ROLES
 from gust_models.comparison.tables import SUGGESTIVE
 from gust_models.plots.style import (
     GREEN,
@@ -27,7 +26,7 @@ from gust_models.plots.style import (
     short_label,
     without_formulas,
 )
-from gust_models.vocabulary import OG, TSG
+from gust_models.vocabulary import DRIVER_ROLES, OG, TSG
 
 _MAP_GENES, _SELECTION_GENES, _HOTSPOT_GENES = 80, 30, 6
 _NAME_LENGTH = 28

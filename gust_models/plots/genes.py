@@ -18,7 +18,7 @@ from gust_models.plots.style import (
     plain_axes,
     quiet_drawing,
 )
-from gust_models.vocabulary import OG, TSG
+from gust_models.vocabulary import DRIVER_ROLES, OG, TSG
 
 NAMED_DRIVERS = 15
 _MARKERS = {OG: "o", TSG: "s"}
@@ -39,7 +39,7 @@ def selection_figure(genes: pl.DataFrame) -> Figure:
     for line in (axes.axhline, axes.axvline):
         line(0, color=GREY, linewidth=0.6, linestyle=":")
     genes = genes.drop_nulls(["log_omega", "log_phi"])
-    drivers = genes.filter(pl.col("call").is_in([OG, TSG]))
+    drivers = genes.filter(pl.col("call").is_in(DRIVER_ROLES))
     named = drivers.head(NAMED_DRIVERS)
     for role in _MARKERS:
         rows = named.filter(call=role)
@@ -101,7 +101,7 @@ def _points(axes: Axes, genes: pl.DataFrame) -> None:
                 label=ROLE_NAMES[role].capitalize(),
             )
     # Thousands of genes coincide, and would only slow a PDF down.
-    others = genes.filter(~pl.col("call").is_in([OG, TSG])).select(pl.col("x", "y").round(2))
+    others = genes.filter(~pl.col("call").is_in(DRIVER_ROLES)).select(pl.col("x", "y").round(2))
     x, y = others.unique(maintain_order=True)
     axes.plot(
         x, y, "o", color=LIGHT_GREY, markersize=2.5, markeredgewidth=0, label="Not called a driver"

@@ -38,7 +38,8 @@ def save_figure(figure: Figure, path: Path) -> None:
             # Harder compression would take half as long again, to save a fifteenth.
             figure.savefig(path, dpi=200, pil_kwargs={"compress_level": 3})
         else:
-            figure.savefig(path, dpi=200)
+            # Without a date, a rerun gives the same bytes.
+            figure.savefig(path, dpi=200, metadata={"CreationDate": None})
 
 
 def save_figures(

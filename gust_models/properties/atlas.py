@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from gust_models.errors import GustError, UsageError
-from gust_models.files.delimited import read_user_table
+from gust_models.files.delimited import headings, read_user_table
 from gust_models.files.quoting import shortened
 from gust_models.properties.index import NAME_COLUMNS, GeneIndex, column_name, matched
-from gust_models.properties.text import headings, with_numbers
+from gust_models.properties.text import with_numbers
 
 _LONG = {**NAME_COLUMNS, "tissue": ["Tissue", "Sample"], "value": ["nTPM", "TPM", "Value"]}
 _WIDE = {**NAME_COLUMNS, "ensembl": [*NAME_COLUMNS["ensembl"], "Name"], "note": ["Description"]}

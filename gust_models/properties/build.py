@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from gust_models.errors import UsageError
+from gust_models.files.delimited import headings
 from gust_models.files.tables import Table
 from gust_models.properties import homology, ontology, proteomes
 from gust_models.properties.atlas import atlas_variables
@@ -17,7 +18,7 @@ from gust_models.properties.keywords import read_keywords
 from gust_models.properties.lists import read_gene_list
 from gust_models.properties.sources import Sources
 from gust_models.properties.studies import read_probes, read_samples, read_study
-from gust_models.properties.text import headerless_batches, headings
+from gust_models.properties.text import headerless_batches
 
 # The names stand in one line of the header, which must stay under a megabyte.
 _NAMED_TERMS, _NAME_LENGTH = 8000, 90

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from gust_models.errors import GustError, UsageError
-from gust_models.files.delimited import read_user_table
+from gust_models.files.delimited import headings, read_user_table
 from gust_models.properties.columns import CONSERVATION_PREFIX, PARALOGUE_SCORE
 from gust_models.properties.index import (
     NAME_COLUMNS,
@@ -16,7 +16,7 @@ from gust_models.properties.index import (
     name_key,
     of_species,
 )
-from gust_models.properties.text import headerless_batches, headings, with_numbers
+from gust_models.properties.text import headerless_batches, with_numbers
 
 MAX_E_VALUE = 1e-10
 SELF = "self"

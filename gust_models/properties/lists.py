@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from gust_models.files.delimited import read_user_list, read_user_table
+from gust_models.files.delimited import headings, read_user_list, read_user_table
 from gust_models.files.quoting import first_few, shortened
 from gust_models.properties.index import NAME_COLUMNS, GeneIndex, matched
-from gust_models.properties.text import headings
 
 _COLUMNS = {**NAME_COLUMNS, "group": ["group", "subgroup", "Molecular Genetics", "role"]}
 _NAMES_SHOWN = 5

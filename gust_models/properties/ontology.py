@@ -11,10 +11,10 @@ import polars as pl
 from gust_models.errors import GustError
 from gust_models.files.blocks import read_blocks
 from gust_models.files.compressed import MAX_WHOLE_FILE_BYTES
-from gust_models.files.delimited import read_user_batches
+from gust_models.files.delimited import headings, read_user_batches
 from gust_models.files.faults import Faults
 from gust_models.properties.index import NAME_COLUMNS, GeneIndex, matched, of_species
-from gust_models.properties.text import MAX_STREAMED_BYTES, headerless_batches, headings
+from gust_models.properties.text import MAX_STREAMED_BYTES, headerless_batches
 
 # An annotation to a root says that nothing is known.
 ROOTS = ("GO:0003674", "GO:0005575", "GO:0008150")

@@ -1,4 +1,4 @@
-"""What the readers of public files share: sniffing, headerless columns, and numbers."""
+"""What the readers of public files share: headerless columns, and numbers."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -7,20 +7,11 @@ import polars as pl
 
 from gust_models.errors import GustError
 from gust_models.files.blocks import read_blocks
-from gust_models.files.delimited import open_sheets
 from gust_models.files.faults import Faults
-from gust_models.files.headers import Columns, find_header
 
 # NCBI's files for all species at once unpack to about 10 GB.
 MAX_STREAMED_BYTES = 1 << 36
 _MISSING = ["NA", "N/A", "#N/A", "NAN", "NULL", "-", "."]
-
-
-def headings(path: Path, columns: Columns) -> set[str]:
-    """Those of `columns` that the file's header has; none if it has no header."""
-    with open_sheets(path) as sheets:
-        headers = [find_header(next(blocks), columns) for blocks in sheets.values()]
-    return {name for header in headers if header for name in header.places}
 
 
 def headerless_batches(path: Path, places: Mapping[str, int], kind: str) -> Iterator[pl.DataFrame]:

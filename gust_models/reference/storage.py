@@ -58,8 +58,8 @@ def load_reference(path: Path) -> Reference:
                 _require(size <= MAX_FILE_BYTES, f"it holds over {MAX_FILE_BYTES >> 20:,} MB")
                 facts = json.loads(_read_array(archive, "facts", np.uint8).tobytes())
                 _require(facts["format"] == FORMAT, "it is in another format")
-                if facts["version"] != FORMAT_VERSION:
-                    raise GustError(f"{path} is from another version of GUST; build it again")
+                if facts["version"] > FORMAT_VERSION:
+                    raise GustError(f"{path} was written by a later GUST; upgrade to read it")
                 return _read_reference(archive, facts)
         except GustError:
             raise

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gust_models.calling.extras import Extras
 from gust_models.conservation.rates import read_rates
-from gust_models.files.outputs import _read_manifest, _remove_stale, staged_folder
+from gust_models.files.outputs import remove_former_outputs, staged_folder
 from gust_models.report.figures import FIGURES_FOLDER, write_figures
 from gust_models.report.findings import Findings, read_findings
 from gust_models.report.page import render_page
@@ -45,16 +45,6 @@ def report_files(
     inputs = [path for path in (conservation, ranking) if path]
     with staged_folder(out, "report", inputs) as stage:
         figures = [path.relative_to(stage) for path in write_report(findings, stage, genes)]
-    _remove_former_figures(out.resolve(), figures, inputs)
+    # The calls may have been redone since `gust run` drew its drivers.
+    remove_former_outputs(out / FIGURES_FOLDER, "run", [*(out / path for path in figures), *inputs])
     return Report(out / PAGE_FILE, [out / path for path in figures])
-
-
-def _remove_former_figures(out: Path, current: list[Path], inputs: list[Path]) -> None:
-    """Those that `gust run` drew for earlier calls. A group's are listed in the folder above."""
-    written = {
-        folder / name
-        for folder in (out, out.parent)
-        for name in _read_manifest(folder).get("run", [])
-    }
-    figures = {path.relative_to(out) for path in written if path.parent == out / FIGURES_FOLDER}
-    _remove_stale(out, set(map(str, figures.difference(current))), inputs)

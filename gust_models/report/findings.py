@@ -17,7 +17,7 @@ from gust_models.files import names
 from gust_models.files.quoting import shortened
 from gust_models.files.tables import Table
 from gust_models.genes.names import resolve_names
-from gust_models.vocabulary import OG, TSG, UNDETERMINED
+from gust_models.vocabulary import DRIVER_ROLES, UNDETERMINED
 
 _SUMMARY_KEYS = ("rows", "checks", "notes", "set_aside_by_reason", "options")
 
@@ -39,7 +39,7 @@ class Findings:
 
     @property
     def drivers(self) -> pl.DataFrame:
-        return self.genes.rows.filter(pl.col("call").is_in([OG, TSG]))
+        return self.genes.rows.filter(pl.col("call").is_in(DRIVER_ROLES))
 
     @property
     def suggestive(self) -> pl.DataFrame:

@@ -21,7 +21,7 @@ from gust_models.plots.style import ROLE_NAMES
 from gust_models.report.figures import ONCOPLOT_DRIVERS, Pictures
 from gust_models.report.findings import Findings
 from gust_models.report.gene_table import gene_cells, shown_columns
-from gust_models.vocabulary import OG, TSG
+from gust_models.vocabulary import DRIVER_ROLES
 
 _PAGE_ROWS = 25
 _SUGGESTIVE_SHOWN = 10
@@ -38,7 +38,7 @@ def render_page(findings: Findings, pictures: Pictures, asked: pl.DataFrame) -> 
 
     drivers, suggestive = findings.drivers, findings.suggestive
     rule, agreement = compare_20_20(findings.genes, findings.mutations)
-    differing = rule.rows.filter(~pl.col("agrees"), pl.col("call").is_in([OG, TSG]))
+    differing = rule.rows.filter(~pl.col("agrees"), pl.col("call").is_in(DRIVER_ROLES))
     drawn = {row["gene_id"]: row for row in rows_of(pl.concat([asked, drivers]))}
     model = summary.get("model", {})
     return _template().render(

@@ -12,7 +12,7 @@ from gust_models.files.delimited import read_user_table
 from gust_models.files.tables import Table
 from gust_models.genes.names import resolve_names
 from gust_models.methods import CONSERVATION_FEATURES, FEATURE_VERSION, PAPER, PAPER_FEATURES
-from gust_models.vocabulary import OG, PG, TSG
+from gust_models.vocabulary import DRIVER_ROLES, OG, PG, TSG
 
 UNKNOWN = "unknown"
 _ROLE_WORDS = {
@@ -47,7 +47,7 @@ class Labelled:
 def read_labels(path: Path) -> pl.DataFrame:
     """`gene`, `role`, `cohort` (null for every cohort) and `line`."""
     labels = _with_roles(read_user_table(path, _LABEL_COLUMNS, ("gene", "role")), path)
-    if not labels["role"].is_in([OG, TSG]).any():
+    if not labels["role"].is_in(DRIVER_ROLES).any():
         raise GustError(f"{path} labels no gene as OG or TSG")
     return labels
 

@@ -13,7 +13,7 @@ from gust_models.cohort.verdicts import OK
 from gust_models.files.quoting import printable
 from gust_models.files.tables import Table
 from gust_models.forest.model import Model
-from gust_models.vocabulary import OG, ROLES, TSG, UNDETERMINED
+from gust_models.vocabulary import DRIVER_ROLES, OG, ROLES, TSG, UNDETERMINED
 
 SUMMARY_VERSION = 1
 _DRIVERS_SHOWN = 25
@@ -44,7 +44,7 @@ def cohort_summary(cohort: Cohort, options: Mapping[str, Any]) -> Summary:
 
 def calls_summary(genes: Table, model: Model) -> Summary:
     calls = genes.rows["call"]
-    drivers = genes.rows.filter(calls.is_in([OG, TSG]))
+    drivers = genes.rows.filter(calls.is_in(DRIVER_ROLES))
     needed = genes.facts.get("mutations_needed")
     return {
         "model": {"id": model.id, **asdict(model.provenance)},

@@ -12,7 +12,7 @@ from gust_models.files.outputs import staged_folder
 from gust_models.files.tables import write_rows
 from gust_models.forest.model import MODEL_FILE, load_model, save_model
 from gust_models.methods import TrainOptions
-from gust_models.plots.style import save_figure
+from gust_models.plots.style import save_figures
 from gust_models.plots.training import distance_figure, importance_figure, roc_figure
 from gust_models.tracking import Run, record
 from gust_models.training.evaluate import evaluate
@@ -114,5 +114,4 @@ def _write_training(trained: Trained, folder: Path) -> None:
         "importance": importance_figure(validation.importances, "Mean decrease in Gini impurity"),
         "distance_impurity": distance_figure(*splits),
     }
-    for name, figure in figures.items():
-        save_figure(figure, folder / f"{name}.png")
+    save_figures(figures, folder)

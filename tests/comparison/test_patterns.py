@@ -7,9 +7,9 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from gust_models.comparison.compare import compare_cohorts
-from gust_models.comparison.orthologues import read_orthologues
 from gust_models.errors import GustError, UsageError
 from gust_models.files.tables import Table
+from gust_models.genes.orthologues import read_orthologues
 from tests.comparison.builders import split, stated, with_gene
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import polars as pl
 
 from gust_models.comparison.compare import compare_cohorts
-from gust_models.comparison.orthologues import read_orthologues
 from gust_models.comparison.results import read_results
 from gust_models.comparison.tables import CONCORDANCE, DRIVERS
+from gust_models.genes.orthologues import read_orthologues
 
 
 def tcga(gust, shared, name):

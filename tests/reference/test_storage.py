@@ -55,7 +55,7 @@ TAMPERING = {
     "do not fit its genes": ("site_counts", lambda array: array * 2),
     "bad site counts": ("site_counts", lambda array: array[:, :7]),
     "allow_pickle": ("cds", lambda array: array.astype(object)),
-    "another version": with_facts(lambda facts: facts.update(version=99)),
+    "later GUST": with_facts(lambda facts: facts.update(version=99)),
     "bad species": with_facts(lambda facts: facts.update(species=[])),
     "out of order": with_facts(lambda facts: facts["genes"].update(strand=["-", "-"])),
     "twice": with_facts(lambda facts: facts["genes"].update(gene_id=["a", "a"])),

@@ -1,7 +1,7 @@
 import pytest
 
-from gust_models.comparison.orthologues import read_orthologues
 from gust_models.errors import GustError
+from gust_models.genes.orthologues import read_orthologues
 
 PAIRS = [("M1", "Ins1", "H1", "INS"), ("M2", "Ins2", "H1", "INS"), ("M3", "Trp53", "H3", "TP53")]
 
