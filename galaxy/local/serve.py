@@ -44,8 +44,9 @@ def main() -> None:
         add_examples(galaxy)
         print(
             f"Open {galaxy.url} and log in as {ADMIN} with the password {galaxy.password}\n"
-            f"Under Workflows, run 'GUST: calls to drivers' on 'One cohort' of the history "
-            f"'{_HISTORY}', with the installed reference 'Simulated genome'.\nCtrl-C stops Galaxy.",
+            f"Under Histories, switch to '{_HISTORY}'. Under Workflows, run\n"
+            "'GUST: calls to drivers' on 'One cohort', with the reference 'Simulated genome'.\n"
+            "Ctrl-C stops Galaxy.",
             flush=True,
         )
         signal.pause()

@@ -220,6 +220,7 @@
             </when>
             <when value="mlflow">
                 <param name="address" type="text" value="models:/@REGISTERED@@newest" optional="false" label="Registered version" help="models:/NAME@ALIAS or models:/NAME/NUMBER. The administrator must have configured a server.">
+                    <sanitizer sanitize="false"/>
                     <validator type="regex" message="Write models:/NAME@ALIAS or models:/NAME/NUMBER.">^models:/[A-Za-z0-9_-][A-Za-z0-9_.-]*(@[A-Za-z0-9_-]+|/[0-9]+)$</validator>
                 </param>
             </when>

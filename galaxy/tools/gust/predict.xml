@@ -52,10 +52,10 @@
             <param name="features" value="features.tsv" ftype="tabular"/>
             <conditional name="model">
                 <param name="source" value="mlflow"/>
-                <param name="address" value="models:/absent/1"/>
+                <param name="address" value="models:/absent@newest"/>
             </conditional>
             <assert_stderr>
-                <has_text text="cannot fetch models:/absent/1"/>
+                <has_text text="cannot fetch models:/absent@newest"/>
             </assert_stderr>
         </test>
     </tests>

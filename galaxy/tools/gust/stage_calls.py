@@ -7,6 +7,7 @@ import csv
 import re
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
@@ -24,17 +25,21 @@ def link_calls(listing: Path) -> dict[Path, str]:
     _FOLDER.mkdir()
     with listing.open(encoding="utf-8", newline="") as text:
         rows = list(csv.DictReader(text))
-    links: dict[Path, str] = {}
-    for number, row in enumerate(rows, 1):
-        name = row["sample"].strip()
-        if name in links.values():
-            raise GustError(f"two datasets are named '{name}'; give each tumour its own name")
+    names = [row["sample"].strip() for row in rows]
+    if twins := _repeated(names):
+        raise GustError(f"two datasets are named '{twins[0]}'; give each tumour its own name")
+    links = {}
+    for number, (row, name) in enumerate(zip(rows, names, strict=True), 1):
         link = _FOLDER / _file_name(name)
         while link.is_symlink():
             link = link.with_name(f"{number} {link.name}")
         link.symlink_to(row["file"])
         links[link] = name
     return links
+
+
+def _repeated(names: Iterable[str]) -> list[str]:
+    return sorted(name for name, count in Counter(names).items() if count > 1)
 
 
 def _file_name(name: str) -> str:
@@ -83,7 +88,7 @@ def main(listing: str, sheet_path: str | None = None) -> None:
     sheet = read_sample_sheet(Path(sheet_path)) if sheet_path else None
     names = tumour_names(link_calls(Path(listing)), sheet)
     merged_sheet(names, sheet).write_csv("samples.csv", quote_style="non_numeric")
-    if joined := sorted(name for name, count in Counter(names.values()).items() if count > 1):
+    if joined := _repeated(names.values()):
         print(f"Tumours with several files: {len(joined):,}, such as '{joined[0]}'.")
 
 
