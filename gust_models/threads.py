@@ -1,8 +1,15 @@
 """How many threads and worker processes a command may use."""
 
 import os
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 _POOL_SIZES = ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "GUST_THREADS")
+# More would wait for the interpreter, each holding its own share of memory.
+_MAX_JOBS = 4
 
 
 def thread_count() -> int:
@@ -13,6 +20,17 @@ def thread_count() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def in_threads(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    """`map`, for work that is mostly numpy's or polars'. A failure cancels what has not begun."""
+    if len(items) < 2:
+        yield from map(work, items)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(thread_count(), _MAX_JOBS)) as pool:
+        yield from pool.map(work, items)
 
 
 def limit_threads(count: int) -> None:

@@ -1,6 +1,7 @@
 """The `gust` command: picks a tool, runs it, and turns failures into one line and a status."""
 
 import argparse
+import gc
 import importlib
 import logging
 import os
@@ -139,12 +140,23 @@ def _writes_to_stdout(args: argparse.Namespace) -> bool:
     return getattr(args, "out", None) in (Path("/dev/stdout"), Path("/dev/fd/1"))
 
 
+def _tune_for_one_job() -> None:
+    """Settings for a process of our own, which a library must not make for its host."""
+    # Imports create many objects and no garbage: collecting less saves a tenth of a run.
+    gc.set_threshold(100_000)
+    # A thread that imports must hand the interpreter back quickly to the one that drives polars.
+    sys.setswitchinterval(0.0005)
+    # By default polars' allocator holds freed memory for longer than most runs last.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1,dirty_decay_ms:50,muzzy_decay_ms:0")
+
+
 def _exit(argv: Sequence[str]) -> NoReturn:
     # A scheduler's SIGTERM then cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, TextIOWrapper):
         # A name that the locale cannot spell must not fail a finished run.
         sys.stdout.reconfigure(errors="backslashreplace")
+    _tune_for_one_job()
     status = main(argv)
     # Every output is closed by now, and unloading the libraries would take a third of a second.
     os._exit(status)

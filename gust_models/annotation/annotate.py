@@ -43,9 +43,9 @@ def annotate_inputs(
     annotator = _annotator(options, claims, as_published)
     file_samples = {**options.reading.file_samples, **(sheet.file_samples if sheet else {})}
     reading = replace(options.reading, as_published=as_published, file_samples=file_samples)
-    read = read_coding_calls(paths, reading, annotator, claims, sieve)
+    rows, read = read_coding_calls(paths, reading, annotator, claims, sieve)
     samples = _samples(read.calls, sheet)
-    rows = annotator.place_in_genes(read.rows, read.assembly, sieve)
+    rows = annotator.place_in_genes(rows, read.assembly, sieve)
     _require_mutations(rows, sieve)
 
     genes, notes = annotator.genes.with_columns(covered=1.0), [*read.notes, *annotator.notes]

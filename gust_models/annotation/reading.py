@@ -20,10 +20,9 @@ _BATCH_ROWS = 100_000
 
 
 @dataclass(frozen=True)
-class CodingCalls:
-    """The coding calls of all files, each tumour's number of rows, and the stated assembly."""
+class Reading:
+    """Each tumour's number of rows, the stated assembly, and what the readers remarked."""
 
-    rows: pl.DataFrame
     calls: Counter[str]
     assembly: str | None
     notes: list[str]
@@ -35,7 +34,8 @@ def read_coding_calls(
     annotator: Annotator,
     claims: SpeciesClaims,
     sieve: Sieve,
-) -> CodingCalls:
+) -> tuple[pl.DataFrame, Reading]:
+    """The rows come apart from the rest, so that the caller can let go of them."""
     parts, notes, calls, assembly = [], list[str](), Counter[str](), None
     for batch in _gathered(iter_calls(sorted(map(Path, paths)), reading)):
         assembly = batch.assembly
@@ -45,7 +45,7 @@ def read_coding_calls(
         claims.add_calls(batch.rows, assembly)
         rows = sieve.remove_with_reasons(batch.rows, pl.col("reason"))
         parts.append(annotator.coding_calls(lettered_chromosomes(rows, claims.species), sieve))
-    return CodingCalls(pl.concat(parts, rechunk=True), calls, assembly, notes)
+    return pl.concat(parts, rechunk=True), Reading(calls, assembly, notes)
 
 
 def _gathered(batches: Iterable[Calls]) -> Iterator[Calls]:

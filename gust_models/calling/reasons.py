@@ -62,9 +62,11 @@ def _findings() -> pl.Expr:
         _number("expected_in_window"),
     )
     truncations = pl.format(
-        "{} truncating at {} sites; {} expected",
+        "{} truncating at {} site{}; {} expected",
         pl.sum_horizontal(NONSENSE, SPLICE, FRAMESHIFT),
-        *("truncating_sites", _number("expected_truncating")),
+        "truncating_sites",
+        pl.when(truncating_sites=1).then(pl.lit("")).otherwise(pl.lit("s")),
+        _number("expected_truncating"),
     )
     burden = pl.format("{} protein-altering; {} expected", "altering", _number("expected_altering"))
     hotspot, loss = pl.max_horizontal(residue, window), pl.col("evidence_truncating")
@@ -72,7 +74,8 @@ def _findings() -> pl.Expr:
     gain_text = pl.when(hotspot >= notable).then(
         pl.when(is_one_residue).then(at_residue).otherwise(in_window)
     )
-    loss_text = pl.when(loss >= notable).then(truncations)
+    explains_role = (_call == TSG) & (pl.col("truncating_sites") > 0) & (hotspot >= notable)
+    loss_text = pl.when((loss >= notable) | explains_role).then(truncations)
     in_order = (
         pl.when(_call == TSG)
         .then(pl.concat_str(loss_text, gain_text, separator=". ", ignore_nulls=True))

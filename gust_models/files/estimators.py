@@ -1,14 +1,26 @@
 """Estimators on disk: skops files, opened only as the one type that the caller expects."""
 
 import zipfile
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 from typing import TypeVar
 
 from gust_models.errors import GustError
+from gust_models.threads import thread_count
 
 T = TypeVar("T")
 
 MAX_UNPACKED_BYTES = 500_000_000
+
+
+def import_skops_meanwhile() -> None:
+    """Start on skops' second of imports, for a caller that has files to read first.
+
+    Until it has loaded its model, the caller must not import scipy, which skops is importing.
+    """
+    if thread_count() > 1:
+        Thread(target=import_module, args=["skops.io"]).start()
 
 
 def save_estimator(estimator: object, path: Path) -> None:

@@ -1,6 +1,5 @@
 """The consequence of each variant for the genes of a reference."""
 
-from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
 import numpy as np
@@ -18,7 +17,7 @@ from gust_models.reference.layout import Layout
 from gust_models.reference.placement import EDITED, Placement, number, place
 from gust_models.reference.reference import Reference
 from gust_models.reference.translation import translate_edits
-from gust_models.threads import thread_count
+from gust_models.threads import in_threads
 
 _MOST_SEVERE_FIRST = (
     words.NONSENSE,
@@ -70,8 +69,7 @@ def _effects(variants: pl.DataFrame, reference: Reference) -> pl.DataFrame:
         return _annotate_pairs(variants.gather(rows[batch]), genes[batch], layout)
 
     batches = [slice(first, first + _BATCH) for first in range(0, len(rows) + 1, _BATCH)]
-    with ThreadPoolExecutor(thread_count()) as pool:
-        return pl.concat(pool.map(annotate, batches))
+    return pl.concat(in_threads(annotate, batches))
 
 
 def _annotate_pairs(variants: pl.DataFrame, genes: Ints, layout: Layout) -> pl.DataFrame:

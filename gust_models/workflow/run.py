@@ -14,6 +14,7 @@ from gust_models.conservation.rates import read_rates
 from gust_models.features.featurize import featurize
 from gust_models.features.table import FEATURES
 from gust_models.files import names
+from gust_models.files.estimators import import_skops_meanwhile
 from gust_models.files.outputs import staged_folder
 from gust_models.files.tables import Table, write_json
 from gust_models.forest.model import (
@@ -28,6 +29,7 @@ from gust_models.progress import progress
 from gust_models.report.findings import Findings
 from gust_models.selection.estimate import estimate_selection
 from gust_models.selection.table import SELECTION
+from gust_models.threads import in_threads
 from gust_models.tracking import Run, record
 from gust_models.training.transfer import transfer
 from gust_models.workflow.annotation import naming_group, split_groups, write_cohort
@@ -59,6 +61,7 @@ class Results:
 def run(paths: Sequence[Path], out: Path, options: RunOptions | None = None) -> Results:
     """What `gust run` does."""
     options = options or RunOptions()
+    import_skops_meanwhile()
     replaced = ["annotate", "compare-20-20", "report"]
     with staged_folder(out, "run", [*paths, *options.files], replaced) as stage:
         extras = Extras.read(**asdict(options.extras))
@@ -72,11 +75,16 @@ def run(paths: Sequence[Path], out: Path, options: RunOptions | None = None) -> 
             extras,
             {"inputs": list(paths), "out": out, **asdict(options, dict_factory=_flattened)},
         )
-        results = {}
-        for group, samples in progress(groups.items(), "Groups"):
+
+        def analyse(group: str) -> Result:
             with naming_group(group):
-                cohort = annotated.subset(samples) if group else annotated
-                results[group] = analysis.write(cohort, group, stage / group, out / group)
+                cohort = annotated.subset(groups[group]) if group else annotated
+                return analysis.write(cohort, group, stage / group, out / group)
+
+        # matplotlib draws in one thread only.
+        draws = options.report or options.transfer
+        done = map(analyse, groups) if draws else in_threads(analyse, list(groups))
+        results = dict(zip(groups, progress(done, "Groups", len(groups)), strict=True))
     tracking = [record(pending) for pending in analysis.runs] if options.tracking else []
     return Results(results, tracking)
 
