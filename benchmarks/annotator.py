@@ -40,6 +40,7 @@ TERMS = {
     "synonymous|stop_retained|start_retained": words.SYNONYMOUS,
 }
 MODELS = "reference/GRCh38.chr18.gencode40.gff3.gz"
+OURS, ALL = "our-transcripts.gff3", "all-transcripts.gff3"
 # About 20,000 genes.
 EXOME_COPIES = 76
 VCF_COLUMNS = ["#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO"]
@@ -64,17 +65,22 @@ class Chromosome:
 
     @classmethod
     def prepare(cls, data: Path, folder: Path) -> "Chromosome":
-        """Our reference, and for bcftools the same transcripts as GENCODE wrote them."""
+        """Our reference, and for bcftools our transcripts and all, as GENCODE wrote them."""
         genome = data / "reference/GRCh38.chr18.fa.gz"
         models = data / MODELS
         reference = build_reference(models, "human", genome=genome)
         save_reference(reference, folder / "chr18.ref")
         wanted = {*reference.genes["gene_id"], *reference.genes["transcript"]}
-        with gzip.open(models, "rt") as lines, (folder / "chr18.gff3").open("w") as out:
+        with (
+            gzip.open(models, "rt") as lines,
+            (folder / f"chr18.{OURS}").open("w") as ours,
+            (folder / f"chr18.{ALL}").open("w") as everything,
+        ):
             for line in lines:
-                name = re.search(r"ID=(\w+:)?(ENS[GT]\d+)", line)
-                if name and name[2] in wanted:
-                    out.write(ensembl_style(line, name[2], is_part=bool(name[1])))
+                if name := re.search(r"ID=(\w+:)?(ENS[GT]\d+)", line):
+                    styled = ensembl_style(line, name[2], bool(name[1]), name[2] in wanted)
+                    everything.write(styled)
+                    ours.write(styled if name[2] in wanted else "")
         [(_, bases)] = read_fasta(genome, 1 << 30, 1 << 30)
         (folder / "chr18.fa").write_bytes(b">chr18\n" + bases + b"\n")
         return cls(reference, bases.decode(), folder)
@@ -120,21 +126,22 @@ class Chromosome:
         path.write_text(f"##fileformat=VCFv4.2\n{contigs}{text}")
         return path
 
-    def csq_arguments(self, vcf: Path, name: str = "chr18") -> list[str]:
+    def csq_arguments(self, vcf: Path, name: str = "chr18", models: str = OURS) -> list[str]:
         fasta, models, out = (
-            str(self.folder / n) for n in (f"{name}.fa", f"{name}.gff3", "csq.vcf")
+            str(self.folder / n) for n in (f"{name}.fa", f"{name}.{models}", "csq.vcf")
         )
         return ["-f", fasta, "-g", models, "-l", "-v", "0", "-o", out, str(vcf)]
 
 
-def ensembl_style(line: str, name: str, is_part: bool) -> str:
+def ensembl_style(line: str, name: str, is_part: bool, is_ours: bool) -> str:
     """A GENCODE row, with its attributes in the form that bcftools reads."""
     fields, _, attributes = line.rpartition("\t")
     gene = re.findall(r"gene_id=(\w+)", attributes)[0]
     if is_part:
         return f"{fields}\tParent=transcript:{name}\n"
     parent = f"ID=gene:{gene}" if name == gene else f"ID=transcript:{name};Parent=gene:{gene}"
-    return f"{fields}\t{parent};Name={gene};biotype=protein_coding\n"
+    biotype = "protein_coding" if is_ours else re.findall(r"_type=(\w+)", attributes)[-1]
+    return f"{fields}\t{parent};Name={gene};biotype={biotype}\n"
 
 
 def read_vcf(path: Path) -> pl.DataFrame:
@@ -226,8 +233,9 @@ def speed(data: Path, folder: Path) -> None:
             ]
             measure(f"a million calls on {name}, {label}: GUST", ours)
             time_annotator(vcf, folder / f"{name}.ref")
-            theirs = [sys.executable, "-c", CSQ, *chromosome.csq_arguments(vcf, name)]
-            measure(f"a million calls on {name}, {label}: bcftools csq", theirs)
+            for models, repeats in ((OURS, 3), (ALL, 1)):
+                theirs = [sys.executable, "-c", CSQ, *chromosome.csq_arguments(vcf, name, models)]
+                measure(f"  bcftools csq with {models}", theirs, repeats)
 
 
 def time_annotator(vcf: Path, reference: Path) -> None:
@@ -255,7 +263,8 @@ def write_exome(data: Path, chromosome: Chromosome) -> None:
                 out.write(renamed.replace(b"chr18\t", b"chr%d\t" % copy))
         return folder / name
 
-    write_copies((folder / "chr18.gff3").read_bytes(), "exome.gff3")
+    for suffix in (OURS, ALL):
+        write_copies((folder / f"chr18.{suffix}").read_bytes(), f"exome.{suffix}")
     # Every name in the index points at the one sequence.
     (folder / "exome.fa").symlink_to("chr18.fa")
     size = len(chromosome.bases)

@@ -1,6 +1,5 @@
 """Adapting a model to cohorts that have no labels."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -19,8 +18,6 @@ from gust_models.training.distances import even_sample, pairwise_distances
 from gust_models.training.shifts import PEERS, safe_rescaling
 
 _TARGET_SHARE = 0.2
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -56,7 +53,7 @@ def transfer(
         method=method,
         rule=rule,
         accuracy=f"{ACCURACY_UNKNOWN} in mouse; in human, {source.provenance.accuracy}",
-        params={"method": method, "kind": kind, "cohorts": len(targets)},
+        params={"method": method, "kind": kind, "cohorts": len(targets), **_caveat(source, kind)},
         inputs=inputs or {},
         source_id=source.id,
     )
@@ -116,17 +113,20 @@ def _count_genes(forest: Forest, tables: Sequence[pl.DataFrame], method: str, ki
 def _require_genes(forest: Forest, tables: Sequence[pl.DataFrame], method: str, kind: str) -> None:
     if kind == "safe" and forest.cohort_sizes is None:
         raise UsageError("the safe transfer needs a model of the default method")
-    if kind == "safe" and forest.cohort_sizes is not None and len(forest.cohort_sizes) < PEERS:
-        log.warning(
-            "the source was trained on under %d tables, too few to tell a shift from the usual "
-            "differences between cohorts; its forest is left as it is",
-            PEERS,
-        )
     if (count := _count_genes(forest, tables, method, kind)) < MIN_TARGET_GENES:
         raise GustError(
             f"only {count} genes have enough mutations to adapt the forest to, and transfer needs "
             f"{MIN_TARGET_GENES}. Use the bundled mouse model: leave out --transfer and --model"
         )
+
+
+def _caveat(source: Model, kind: str) -> dict[str, str]:
+    sizes = source.forests[-1].cohort_sizes
+    if kind != "safe" or sizes is None or len(sizes) >= PEERS:
+        return {}
+    return {
+        "caveat": f"The source saw under {PEERS} tables, too few to tell a shift: it is unchanged."
+    }
 
 
 def _compare(source: Forest, adapted: Forest, rows: np.ndarray) -> pl.DataFrame:

@@ -64,5 +64,6 @@ def describe_transfer(model: Model) -> str:
         f"Transfer ({about.params['kind']}) to {metrics['target_genes']:,} genes: "
         f"{metrics['nodes_pruned']:,} nodes pruned, {metrics['thresholds_moved']:,} thresholds "
         f"moved, {metrics['calls_changed']:,} calls changed. "
-        f"The species differ most in {feature} (KS distance {ks:.2f})."
-    )
+        f"The species differ most in {feature} (KS distance {ks:.2f}). "
+        f"{about.params.get('caveat', '')}"
+    ).rstrip()

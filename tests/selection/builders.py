@@ -29,4 +29,6 @@ def step_tables(mutations, sites, method="paper"):
     mutations = mutations.with_columns(
         gene="gene_id", input_gene="gene_id", sample=pl.lit("t"), protein_length=100
     )
-    return Table(mutations, facts), Table(sites.with_columns(splice=0), facts)
+    return Table(mutations, facts), Table(
+        sites.with_columns(splice=0, place=pl.col("gene_id").rank("dense")), facts
+    )

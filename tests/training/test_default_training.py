@@ -18,6 +18,7 @@ from gust_models.training.labels import label_features, read_labels
 from gust_models.training.train import train
 from gust_models.training.transfer import transfer
 from gust_models.workflow.training import LabelledFiles
+from gust_models.workflow.transfer import describe_transfer
 
 
 def unseen(lab):
@@ -144,3 +145,10 @@ def test_a_table_that_labels_no_driver_is_refused(tmp_path, text):
     (tmp_path / "labels.csv").write_text(text)
     with pytest.raises(GustError, match=r"labels\.csv"):
         read_labels(tmp_path / "labels.csv")
+
+
+def test_the_safe_transfer_says_when_its_source_saw_too_few_cohorts(lab):
+    source = train(LabelledFiles(lab.tables[:4], lab.labels).read(), TrainOptions(10, 2)).model
+    adapted = transfer(source, [FEATURES.read(lab.tables[5])]).model
+    assert adapted.id == source.id
+    assert "too few to tell a shift" in describe_transfer(adapted)
