@@ -1,4 +1,7 @@
-"""Each call's reason, in words."""
+"""In words: each call's reason, and what it would take for a gene to be called."""
+
+from collections.abc import Mapping
+from typing import Any
 
 import polars as pl
 
@@ -92,4 +95,17 @@ def _number(name: str) -> pl.Expr:
         .when(value < 0.95)
         .then(value.round_sig_figs(1).cast(str))
         .otherwise(value.round(1).cast(str))
+    )
+
+
+def describe_power(facts: Mapping[str, Any]) -> str | None:
+    """From the facts of a gene table; None under the published method, which has no such test."""
+    if not (needed := facts.get("mutations_needed")):
+        return None
+    share = needed["hotspot"] / facts["tumours"]
+    how_common = f"{share:.1%} of tumours" if share <= 1 else "more than there are tumours"
+    return (
+        f"To be found here, a gene of typical size needs about {needed['hotspot']} mutations at "
+        f"one residue ({how_common}), {needed['truncating']} truncating ones, or "
+        f"{needed['missense']} scattered missense."
     )

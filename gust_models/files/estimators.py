@@ -1,6 +1,8 @@
 """Estimators on disk: skops files, opened only as the one type that the caller expects."""
 
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from threading import Thread
@@ -14,13 +16,18 @@ T = TypeVar("T")
 MAX_UNPACKED_BYTES = 500_000_000
 
 
-def import_skops_meanwhile() -> None:
-    """Start on skops' second of imports, for a caller that has files to read first.
+@contextmanager
+def importing_skops() -> Iterator[None]:
+    """Get through skops' second of imports while the block reads files.
 
-    Until it has loaded its model, the caller must not import scipy, which skops is importing.
+    The block must not import scipy, pandas or MLflow, or two threads would import them at once.
     """
+    thread = Thread(target=import_module, args=["skops.io"])
     if thread_count() > 1:
-        Thread(target=import_module, args=["skops.io"]).start()
+        thread.start()
+    yield
+    if thread.is_alive():
+        thread.join()
 
 
 def save_estimator(estimator: object, path: Path) -> None:

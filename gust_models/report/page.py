@@ -11,6 +11,7 @@ import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from gust_models import __version__
+from gust_models.calling.reasons import describe_power
 from gust_models.calling.rule_20_20 import compare_20_20
 from gust_models.cohort.verdicts import WARNING
 from gust_models.methods import PAPER
@@ -42,6 +43,7 @@ def render_page(findings: Findings, pictures: Pictures, asked: pl.DataFrame) -> 
     drawn = {row["gene_id"]: row for row in rows_of(pl.concat([asked, drivers]))}
     model = summary.get("model", {})
     return _template().render(
+        power=describe_power(findings.genes.facts),
         version=__version__,
         facts=facts,
         summary=summary,

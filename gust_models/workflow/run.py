@@ -14,7 +14,7 @@ from gust_models.conservation.rates import read_rates
 from gust_models.features.featurize import featurize
 from gust_models.features.table import FEATURES
 from gust_models.files import names
-from gust_models.files.estimators import import_skops_meanwhile
+from gust_models.files.estimators import importing_skops
 from gust_models.files.outputs import staged_folder
 from gust_models.files.tables import Table, write_json
 from gust_models.forest.model import (
@@ -61,11 +61,11 @@ class Results:
 def run(paths: Sequence[Path], out: Path, options: RunOptions | None = None) -> Results:
     """What `gust run` does."""
     options = options or RunOptions()
-    import_skops_meanwhile()
     replaced = ["annotate", "compare-20-20", "report"]
     with staged_folder(out, "run", [*paths, *options.files], replaced) as stage:
-        extras = Extras.read(**asdict(options.extras))
-        annotated = annotate_inputs(paths, options.inputs, as_published=options.method == PAPER)
+        with importing_skops():
+            extras = Extras.read(**asdict(options.extras))
+            annotated = annotate_inputs(paths, options.inputs, as_published=options.method == PAPER)
         groups = split_groups(annotated, options.group_by) if options.group_by else {"": []}
         name = HUMAN_MODEL if options.transfer else model_for_species(annotated.species)
         analysis = _Analysis(

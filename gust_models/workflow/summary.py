@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from gust_models import __version__
+from gust_models.calling.reasons import describe_power
 from gust_models.cohort.build import Cohort
 from gust_models.cohort.tables import same_cohort
 from gust_models.cohort.verdicts import OK
@@ -45,19 +46,19 @@ def cohort_summary(cohort: Cohort, options: Mapping[str, Any]) -> Summary:
 def calls_summary(genes: Table, model: Model) -> Summary:
     calls = genes.rows["call"]
     drivers = genes.rows.filter(calls.is_in(DRIVER_ROLES))
-    needed = genes.facts.get("mutations_needed")
     return {
         "model": {"id": model.id, **asdict(model.provenance)},
         "calls": {call: int((calls == call).sum()) for call in (*ROLES, UNDETERMINED)},
         "drivers": drivers.select("gene", "call", "q_value", "tumours", "reason").to_dicts(),
-        "power": _describe_power(needed, genes.facts["tumours"]) if needed else None,
+        "power": describe_power(genes.facts),
     }
 
 
 def describe_cohort(summary: Summary) -> str:
-    rows = summary["rows"]
+    rows, count = summary["rows"], summary["tumours"]
+    tumours = "1 tumour" if count == 1 else f"{count:,} tumours"
     lines = [
-        f"Read {rows['read']:,} calls; kept {rows['kept']:,} from {summary['tumours']:,} tumours "
+        f"Read {rows['read']:,} calls; kept {rows['kept']:,} from {tumours} "
         f"and set {rows['set_aside']:,} aside.",
         *summary["notes"],
         *(
@@ -80,18 +81,9 @@ def describe_calls(summary: Summary) -> str:
     if len(drivers) > len(shown):
         lines.append(f"  and {len(drivers) - len(shown)} more")
     if summary["power"]:
-        lines.append(summary["power"])
+        lines.append(f"Power: {summary['power']}")
     model = summary["model"]
     return _printable([*lines, f"Model {model['name']} {model['id']}: {model['accuracy']}."])
-
-
-def _describe_power(needed: Mapping[str, int], tumours: int) -> str:
-    return (
-        f"Power: to be found in these {tumours:,} tumours, a gene of typical size needs about "
-        f"{needed['hotspot']} mutations at one residue ({needed['hotspot'] / tumours:.1%} of "
-        f"tumours), {needed['truncating']} truncating ones, or {needed['missense']} scattered "
-        "missense."
-    )
 
 
 def _printable(lines: list[str]) -> str:
