@@ -8,7 +8,7 @@ DEFAULT, PAPER = "default", "paper"
 METHODS = (DEFAULT, PAPER)
 
 # Raised whenever a feature's definition changes, so that older models refuse newer tables.
-FEATURE_VERSION = 1
+FEATURE_VERSIONS = {DEFAULT: 2, PAPER: 1}
 
 CONSERVATION_FEATURES = ("e_gene", "e_summit")
 PAPER_FEATURES = (

@@ -5,30 +5,38 @@ WORK_DIR receives the feature tables, the labels and each training's plots and m
 
 import shutil
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from gust_models.features.table import FEATURES
-from gust_models.files.tables import write_rows
+from gust_models.files.tables import Table, write_rows
 from gust_models.forest.model import HUMAN_MODEL, MODEL_FILE, MOUSE_MODEL, bundled_model
 from gust_models.methods import DEFAULT, METHODS, PAPER
 from gust_models.progress import progress
 from gust_models.workflow.training import LabelledFiles, train_files
 from gust_models.workflow.transfer import describe_transfer, transfer_files
 from recipes.cohorts import annotated_cohort, features_of, tcga_cohorts, training_tables
+from recipes.dense_cohorts import SIMULATED, dense_passengers
 from recipes.labels import tcga_labels
 
 
 def write_training_set(data: Path, folder: Path) -> LabelledFiles:
     """COHORT.0.tsv is the whole cohort, and higher numbers are samples of it."""
     folder.mkdir(parents=True, exist_ok=True)
-    paths, cohorts = [], []
+    paths: list[Path] = []
+    cohorts = []
     for cohort, annotated in progress(tcga_cohorts(data), "Cohorts"):
         cohorts.append(cohort)
-        for number, table in enumerate(training_tables(annotated)):
-            paths.append(folder / f"{cohort}.{number}.tsv")
-            FEATURES.write(table, paths[-1])
+        paths += _write_numbered(training_tables(annotated), folder / cohort)
+    paths += _write_numbered(progress(dense_passengers(), "Simulating"), folder / SIMULATED)
     write_rows(tcga_labels(data, cohorts), folder / "labels.tsv")
     return LabelledFiles(paths, folder / "labels.tsv")
+
+
+def _write_numbered(tables: Iterable[Table], stem: Path) -> Iterator[Path]:
+    for number, table in enumerate(tables):
+        FEATURES.write(table, path := stem.with_suffix(f".{number}.tsv"))
+        yield path
 
 
 def remake_models(data: Path, work: Path) -> None:

@@ -8,6 +8,7 @@ import polars as pl
 
 from gust_models.training.labels import Labelled
 from gust_models.workflow.training import LabelledFiles
+from recipes.dense_cohorts import SIMULATED
 
 
 def training_set(work: Path) -> Labelled:
@@ -16,8 +17,8 @@ def training_set(work: Path) -> Labelled:
 
 
 def cohort_folds(labelled: Labelled, count: int) -> dict[str, int]:
-    """Colon and rectum share their labels, so they are held out together."""
-    cohorts = labelled.rows["cohort"].unique().sort()
+    """Of the real cohorts. Colon and rectum share their labels, so they are held out together."""
+    cohorts = labelled.rows.filter(pl.col("cohort") != SIMULATED)["cohort"].unique().sort()
     units = cohorts.replace("READ", "COAD").rank("dense").to_numpy()
     return dict(zip(cohorts, np.remainder(units, count).tolist(), strict=True))
 

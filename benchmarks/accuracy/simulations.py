@@ -1,7 +1,9 @@
 """Error rates where the truth is known: cohorts without drivers, and with planted ones."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
@@ -22,7 +24,7 @@ from gust_models.simulation.options import SPECTRA, Scenario
 from gust_models.vocabulary import DRIVER_ROLES
 from recipes.cohorts import features_of
 
-NEUTRAL_SEEDS, PLANTED_SEEDS = range(200), range(200, 260)
+NEUTRAL_SEEDS, PLANTED_SEEDS, DENSE_SEEDS = range(200), range(200, 260), range(400, 420)
 _PLANTED = 5
 
 
@@ -40,30 +42,38 @@ def varied_scenario(seed: int, drivers: int, most_tumours: int = 400) -> Scenari
     )
 
 
+def dense_scenario(seed: int) -> Scenario:
+    """The size of a large study of lung cancer or melanoma. Every other one has no driver."""
+    rng = np.random.default_rng([seed, 2])
+    tumours, burden = int(rng.integers(300, 500)), int(rng.integers(200, 700))
+    return replace(varied_scenario(seed, _PLANTED * (seed % 2)), tumours=tumours, burden=burden)
+
+
 def simulated_features(
-    scenarios: list[Scenario], reference: str, work: Path, ways: tuple[str | None, ...]
+    scenarios: list[Scenario], reference: str, ways: tuple[str | None, ...]
 ) -> Iterator[tuple[str | None, Table, pl.DataFrame]]:
     """Each cohort's features, annotated with each of `ways` as the reference, and its truth."""
-    genome, path = open_reference(reference), work / "simulated.maf"
-    for scenario in progress(scenarios, "Simulating"):
-        simulated = simulate(scenario, genome)
-        write_rows(simulated.calls, path)
-        for way in ways:
-            options = InputOptions(species="mouse", reference=way)
-            annotated = annotate_inputs([path], options, as_published=False)
-            yield way, features_of(annotated), _with_current_ids(simulated.truth)
+    genome = open_reference(reference)
+    with TemporaryDirectory() as scratch:
+        for scenario in progress(scenarios, "Simulating"):
+            simulated = simulate(scenario, genome)
+            write_rows(simulated.calls, path := Path(scratch) / "simulated.maf")
+            for way in ways:
+                options = InputOptions(species="mouse", reference=way)
+                annotated = annotate_inputs([path], options, as_published=False)
+                yield way, features_of(annotated), _with_current_ids(simulated.truth)
 
 
 def measure(data: Path, work: Path) -> pl.DataFrame:
     reference = stand_in_reference(data, work)
     model = load_model(bundled_model(MOUSE_MODEL, DEFAULT))
-    scenarios = [varied_scenario(seed, 0) for seed in NEUTRAL_SEEDS]
-    scenarios += [varied_scenario(seed, _PLANTED) for seed in PLANTED_SEEDS]
+    varied = [varied_scenario(seed, 0) for seed in NEUTRAL_SEEDS]
+    varied += [varied_scenario(seed, _PLANTED) for seed in PLANTED_SEEDS]
+    sets = {"varied": varied, "dense": [dense_scenario(seed) for seed in DENSE_SEEDS]}
     cohorts = pl.DataFrame(
-        {"reference": way is not None, **_tally(predict(features, model).rows, truth)}
-        for way, features, truth in simulated_features(
-            scenarios, reference, work, (reference, None)
-        )
+        {"set": name, "reference": way is not None, **_tally(predict(features, model).rows, truth)}
+        for name, scenarios in sets.items()
+        for way, features, truth in simulated_features(scenarios, reference, (reference, None))
     )
     cohorts.write_csv(work / "simulations.tsv", separator="\t")
     is_neutral = pl.col("planted") == 0
@@ -72,7 +82,7 @@ def measure(data: Path, work: Path) -> pl.DataFrame:
         return pl.col(part).filter(~is_neutral).sum() / pl.col(whole).filter(~is_neutral).sum()
 
     false_share = pl.col("false") / pl.col("calls").clip(lower_bound=1)
-    return cohorts.group_by("reference", maintain_order=True).agg(
+    return cohorts.group_by("set", "reference", maintain_order=True).agg(
         (is_neutral & (pl.col("calls") > 0)).sum().alias("neutral cohorts with a call"),
         false_share.filter(~is_neutral).mean().alias("false discovery rate"),
         share("found", "planted").alias("planted found"),

@@ -67,7 +67,7 @@ def _human_targets(data: Path, work: Path) -> Iterator[tuple[Model, Labelled]]:
     """Each with a source forest that did not see its cohort."""
     labelled, labels = training_set(work), read_labels(work / "tcga" / "labels.tsv")
     folds = cohort_folds(labelled, _COHORT_FOLDS)
-    fold_of_row = pl.col("cohort").replace_strict(folds)
+    fold_of_row = pl.col("cohort").replace_strict(folds, default=-1)
     sources = [
         train(without(labelled, fold_of_row == fold), TrainOptions(trees=100, folds=3)).model
         for fold in range(_COHORT_FOLDS)
@@ -93,6 +93,6 @@ def _simulated(data: Path, work: Path) -> Iterator[tuple[Model, Labelled]]:
     )
     scenarios = [varied_scenario(seed, 3, most_tumours=100) for seed in _SIMULATION_SEEDS]
     scenarios = [replace(s, burden=min(s.burden, _MOST_MUTATIONS)) for s in scenarios]
-    for _, features, truth in simulated_features(scenarios, reference, work, (reference,)):
+    for _, features, truth in simulated_features(scenarios, reference, (reference,)):
         rows = features.rows.join(truth.select("gene_id", "role"), on="gene_id", how="left")
         yield source, Labelled(rows.with_columns(pl.col("role").fill_null(PG), table=0), DEFAULT)

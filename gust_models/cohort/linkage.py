@@ -20,7 +20,7 @@ _MAX_PAIRS = 3_000_000
 
 
 def is_linked_copy(mutations: pl.DataFrame) -> pl.Series:
-    """Marks all but one of a linked variant's carriers that also have its partners."""
+    """Marks all but the first of a linked variant's carriers that also have its partners."""
     marks = pl.repeat(False, len(mutations), eager=True)
     recurrent = _recurrent(mutations)
     if recurrent.is_empty():
@@ -31,8 +31,7 @@ def is_linked_copy(mutations: pl.DataFrame) -> pl.Series:
         recurrent.join(partners, on="variant")
         .join(carried, on=["individual", "variant_other"], how="semi")
         .unique("index")
-        # The one that stays is chosen without regard to names.
-        .sort("checksum", "index")
+        .sort("index")
         .filter(~pl.col("variant").is_first_distinct())
     )
     return marks.scatter(copies["index"], True)
@@ -43,7 +42,6 @@ def _recurrent(mutations: pl.DataFrame) -> pl.DataFrame:
     rows = (
         mutations.select("variant", "individual", "gene_id")
         .with_row_index()
-        .with_columns(checksum=pl.col("variant").sum().over("individual"))
         .filter(pl.col("variant").is_duplicated())
         .with_columns(carriers=pl.len().over("variant"))
     )

@@ -12,13 +12,18 @@ _MAX_TUMOURS = 6
 _MIN_GENES = 3
 _MIN_SHARE, _MIN_INHERITED_SHARE = 0.25, 0.6
 _INHERITED_SILENT, _ENOUGH_TO_TELL = 0.4, 30
+# Against the median tumour's calls.
+_QUIET_SHARE = 0.2
 
 
 def individuals(mutations: pl.DataFrame, samples: pl.DataFrame) -> pl.DataFrame:
     """`samples`, each with an `individual`. Those that the sheet does not place are inferred."""
     unplaced = samples.filter(pl.col("individual").is_null())["sample"]
     families = {name: frozenset([name]) for name in unplaced}
-    for group in _groups_with_a_trunk(mutations):
+    copies = _copies(mutations)
+    # Beside its copy, a tumour would seem to have nothing of its own.
+    originals = mutations.filter(~pl.col("sample").is_in([n for _, *rest in copies for n in rest]))
+    for group in (*copies, *_groups_with_a_trunk(originals)):
         family = frozenset().union(*(families.get(name, ()) for name in group))
         families.update(dict.fromkeys(family, family))
     names = {name: " + ".join(sorted(family)) for name, family in families.items()}
@@ -26,22 +31,35 @@ def individuals(mutations: pl.DataFrame, samples: pl.DataFrame) -> pl.DataFrame:
 
 
 def is_repeat(mutations: pl.DataFrame) -> pl.Series:
-    """Marks all but one copy of a variant in an individual, chosen without regard to names."""
+    """Marks all but one copy of a variant in an individual: the most clonal, or else the first."""
     copies = (
         mutations.with_row_index()
-        .with_columns(size=pl.len().over("sample"), checksum=pl.col("variant").sum().over("sample"))
         .filter(pl.col("variant").is_duplicated())
-        .sort(
-            "allele_fraction",
-            "size",
-            "checksum",
-            descending=True,
-            nulls_last=True,
-            maintain_order=True,
-        )
+        .sort("allele_fraction", descending=True, nulls_last=True, maintain_order=True)
     )
     repeats = copies.filter(~pl.struct("individual", "variant").is_first_distinct())["index"]
     return pl.repeat(False, len(mutations), eager=True).scatter(repeats, True)
+
+
+def _copies(mutations: pl.DataFrame) -> list[list[str]]:
+    """Sets of tumours that are alike in every call and allele fraction, a rare variant included.
+
+    One or two calls are enough only in a tumour that is far quieter than most. On a panel, such
+    tumours may simply share a hotspot.
+    """
+    size = pl.col("size")
+    return (
+        mutations.with_columns(
+            call=pl.struct("variant", "allele_fraction").hash(), carriers=pl.len().over("variant")
+        )
+        .group_by("sample")
+        .agg(pl.col("carriers").min(), checksum=pl.col("call").bitwise_xor(), size=pl.len())
+        .filter((size >= _MIN_GENES) | (size <= _QUIET_SHARE * size.median()))
+        .filter(pl.col("carriers") <= _MAX_TUMOURS, pl.col("checksum").is_duplicated())
+        .group_by("checksum")
+        .agg(pl.col("sample").sort())["sample"]
+        .to_list()
+    )
 
 
 def _groups_with_a_trunk(mutations: pl.DataFrame) -> list[list[str]]:

@@ -15,6 +15,8 @@ from gust_models.selection.counts import Counts
 # Nearly independent under the neutral model, so that Fisher's method applies.
 _COMBINED = ("evidence_missense", "evidence_truncating", "evidence_residue_share")
 _STRONGEST = ("evidence_burden", "evidence_truncating", "evidence_residue", "evidence_window")
+# Chance gives an exome no gene with this much evidence.
+_STANDS_OUT = 6
 
 
 def evidence_features(counts: Counts, gene_ids: pl.Series) -> tuple[pl.DataFrame, dict[str, int]]:
@@ -26,7 +28,10 @@ def evidence_features(counts: Counts, gene_ids: pl.Series) -> tuple[pl.DataFrame
     features |= character_features(mutations, features["expected_altering"])
     summed = np.log(10) * sum(features[name] for name in _COMBINED)
     features["evidence_combined"] = evidence(gammaincc(len(_COMBINED), summed))
-    features["evidence_strongest"] = np.max([features[name] for name in _STRONGEST], axis=0)
+    strongest = np.max([features[name] for name in _STRONGEST], axis=0)
+    features["evidence_strongest"] = strongest
+    # Where many genes are plainly selected, a faint signal is likelier to be selection too.
+    features["cohort_standouts"] = np.full(len(strongest), (strongest > _STANDS_OUT).sum())
     rows = counts.rows_of(gene_ids)
     table = pl.DataFrame({name: values[rows] for name, values in features.items()})
     return table, mutations_needed(neutral, recurrence)

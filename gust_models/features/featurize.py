@@ -7,7 +7,7 @@ from gust_models.conservation.rates import residue_rates
 from gust_models.features.published import published_features
 from gust_models.features.table import FEATURES
 from gust_models.files.tables import Table
-from gust_models.methods import FEATURE_VERSION, PAPER
+from gust_models.methods import FEATURE_VERSIONS, PAPER
 from gust_models.selection.counts import Counts
 
 
@@ -15,7 +15,8 @@ def featurize(
     mutations: Table, sites: Table, selection: Table, conservation: Table | None = None
 ) -> Table:
     """The papers' features and, under the default method, the evidence against neutrality."""
-    facts = {**same_cohort(mutations, sites, selection), "feature_version": FEATURE_VERSION}
+    facts = same_cohort(mutations, sites, selection)
+    facts["feature_version"] = FEATURE_VERSIONS[facts["method"]]
     rates = (
         residue_rates(mutations.rows, conservation) if conservation else pl.lit(None, pl.Float64)
     )

@@ -19,7 +19,7 @@ MODELLED = (*SITE_CONSEQUENCES, FRAMESHIFT, INFRAME)
 _USUAL_SCALES = np.array([1, 1, 1, 0.8, 0.04, 0.007])
 _USUAL_SILENT_SHARE = 0.23
 _PRIOR_MUTATIONS = 5
-_USUAL_SHAPE, _USUAL_INDEL_SHAPE = 4.0, 1.5
+_USUAL_SHAPE = 4.0
 # Genes this far above their expectation are left out of the fit, as likely drivers.
 _OUTLYING = 1e-4
 # Mutation rates drift along chromosomes, so nearby genes tell about each other.
@@ -32,18 +32,20 @@ class NeutralModel:
     """Arrays are over all genes; dictionaries are keyed by the MODELLED kinds."""
 
     observed: dict[str, np.ndarray]
-    # From each gene's sites, the cohort's spectrum and the rates of its neighbours.
+    # From each gene's sites and the cohort's spectrum; for substitutions, times `regional`.
     expected: dict[str, np.ndarray]
+    regional: np.ndarray
     codons: np.ndarray
+    # The genes that the model was fitted to.
+    ordinary: np.ndarray
     # Of the gamma distribution of the genes' rates around that: the smaller, the more uneven.
     shape: float
-    indel_shape: float
 
     @classmethod
     def fit(cls, counts: Counts) -> Self:
         by_class = counts.observed(counts.mutations)[:, :, [*map(CONSEQUENCES.index, MODELLED)]]
         observed = by_class.sum(axis=1)
-        substitutions, indels = observed[:, :4].sum(axis=1), observed[:, 4:].sum(axis=1)
+        substitutions = observed[:, :4].sum(axis=1)
         # Most of a panel's genes may be drivers, so the first guess rests on silent calls alone.
         due = _from_sites(by_class, counts.sites, np.ones(len(observed), bool))[:, 0]
         due *= (observed[:, 0].sum() + 1) / due.sum() / _USUAL_SILENT_SHARE
@@ -57,19 +59,26 @@ class NeutralModel:
             )
         regional = _regional_rates(substitutions, expected[:, :4].sum(axis=1), ordinary, shape)
         expected[:, :4] *= regional[:, None]
-        kept = expected[ordinary]
         return cls(
             observed=dict(zip(MODELLED, observed.T, strict=True)),
             expected=dict(zip(MODELLED, expected.T, strict=True)),
+            regional=regional,
             codons=np.maximum(counts.sites[:, :, :3].sum(axis=(1, 2)) / 9, 1),
-            shape=fit_shape(substitutions[ordinary], kept[:, :4].sum(axis=1), _USUAL_SHAPE),
-            indel_shape=fit_shape(indels[ordinary], kept[:, 4:].sum(axis=1), _USUAL_INDEL_SHAPE),
+            ordinary=ordinary,
+            shape=fit_shape(
+                substitutions[ordinary], expected[ordinary, :4].sum(axis=1), _USUAL_SHAPE
+            ),
         )
+
+    def totals(self, *kinds: str) -> tuple[np.ndarray, np.ndarray]:
+        """Each gene's observed and expected mutations of these kinds together."""
+        seen = np.sum([self.observed[kind] for kind in kinds], axis=0)
+        return seen, np.sum([self.expected[kind] for kind in kinds], axis=0)
 
     def given(self, *kinds: str) -> tuple[np.ndarray, np.ndarray]:
         """Each gene's rate against expectation, and its shape, once these kinds are seen."""
-        shape = self.shape + np.sum([self.observed[kind] for kind in kinds], axis=0)
-        return shape / (self.shape + sum(self.expected[kind] for kind in kinds)), shape
+        seen, due = self.totals(*kinds)
+        return (self.shape + seen) / (self.shape + due), self.shape + seen
 
 
 def _are_ordinary(chances: np.ndarray) -> np.ndarray:

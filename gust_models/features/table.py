@@ -21,7 +21,7 @@ COMBINED_EVIDENCE = Column(
     float,
     "-log10 chance of the missense, truncations and top residue together",
 )
-# What the default forest reads, beside the papers' features. Empty under the published method.
+# The default method's evidence, which genes.tsv repeats. Empty under the published method.
 EVIDENCE_COLUMNS = (
     COMBINED_EVIDENCE,
     Column("evidence_strongest", float, "the greatest of burden, truncating, residue and window"),
@@ -61,6 +61,8 @@ EVIDENCE_COLUMNS = (
     Column("cohort_density", float, "missense expected in a gene of 500 codons"),
     Column("cohort_shape", float, "gamma shape of the genes' rates: the smaller, the more uneven"),
     Column("cohort_recurrence", float, "how many times too often silent mutations coincide"),
+    Column("cohort_standouts", int, "genes whose strongest evidence exceeds 6", added_later=True),
+    Column("expected_capped", float, "`expected_altering`, up to 10", added_later=True),
 )
 # What the reasons for calls are written from.
 REASON_COLUMNS = (

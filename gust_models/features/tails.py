@@ -6,6 +6,7 @@ from scipy.special import betainc, gammaln
 # Evidence is -log10 of a tail probability. Beyond this, more makes no difference.
 MAX_EVIDENCE = 40.0
 _SHAPES = np.geomspace(0.3, 100, 18)
+_SCATTER_FACTORS = np.geomspace(1 / 8, 8, 7)
 
 
 def tail(count: np.ndarray, mean: np.ndarray, shape: np.ndarray | float) -> np.ndarray:
@@ -31,5 +32,18 @@ def log_likelihood(counts: np.ndarray, means: np.ndarray, shape: float) -> float
 def fit_shape(counts: np.ndarray, means: np.ndarray, usual: float) -> float:
     """The likeliest shape, which stays near the `usual` one while the counts say little."""
     fits = np.array([log_likelihood(counts, means, shape) for shape in _SHAPES])
-    weights = np.exp(fits - fits.max() - np.log(_SHAPES / usual) ** 2)
-    return float(np.exp(np.average(np.log(_SHAPES), weights=weights)))
+    return _near_the_usual(_SHAPES, fits, usual)
+
+
+def fit_scatter(counts: np.ndarray, means: np.ndarray, known: np.ndarray, usual: float) -> float:
+    """Likewise, the relative variance of the rates beyond what is `known` for each count."""
+    scatters, seen = usual * _SCATTER_FACTORS, counts > 0
+    shapes = 1 / (known + scatters[:, None])
+    ways = gammaln(counts[seen] + shapes[:, seen]) - gammaln(shapes[:, seen])
+    fits = shapes * np.log(shapes) - (counts + shapes) * np.log(means + shapes)
+    return _near_the_usual(scatters, ways.sum(axis=1) + fits.sum(axis=1), usual)
+
+
+def _near_the_usual(values: np.ndarray, fits: np.ndarray, usual: float) -> float:
+    weights = np.exp(fits - fits.max() - np.log(values / usual) ** 2)
+    return float(np.exp(np.average(np.log(values), weights=weights)))

@@ -29,6 +29,8 @@ class Column:
     name: str
     kind: type[str | int | float | bool]
     meaning: str
+    # Tables from before it was added are read with it empty.
+    added_later: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,11 +73,13 @@ class TableFormat:
         """Read what `write` wrote, also after a spreadsheet has saved it again."""
         content = path.read_bytes()
         head = self._read_head(content, path)
-        self._require_columns(head.names, path)
+        absent = [c for c in self.columns if c.added_later and c.name not in head.names]
+        self._require_columns([*head.names, *(column.name for column in absent)], path)
         try:
             rows = head.parse(content, self.schema)
         except pl.exceptions.PolarsError:
             rows = self._cast_cells(head, content, path)
+        rows = rows.with_columns(pl.lit(None).cast(c.kind).alias(c.name) for c in absent)
         rows = rows.with_row_index(_LINE, head.lines + 2)
         is_blank = pl.all_horizontal(pl.exclude(_LINE).is_null())
         if rows.select(is_blank.any()).item():
@@ -114,7 +118,7 @@ class TableFormat:
         except pl.exceptions.PolarsError as error:
             raise GustError(f"{path} is damaged: {str(error).splitlines()[0]}") from error
         for column in self.columns:
-            if column.kind is not str:
+            if column.kind is not str and column.name in cells.columns:
                 text = cells[column.name].str.strip_chars().replace(["NA", ""], None)
                 values = _cast(text, column.kind)
                 if len(wrong := (text.is_not_null() & values.is_null()).arg_true()):

@@ -18,7 +18,7 @@ from gust_models.files.estimators import load_estimator, save_estimator
 from gust_models.files.tables import Table
 from gust_models.forest.decisions import RULES
 from gust_models.forest.forest import Forest
-from gust_models.methods import FEATURE_VERSION, METHODS
+from gust_models.methods import METHODS
 from gust_models.tracking import model_file
 from gust_models.vocabulary import ROLES
 
@@ -33,13 +33,13 @@ class Provenance:
     name: str
     method: str
     rule: str
+    feature_version: int
     accuracy: str = ACCURACY_UNKNOWN
     params: dict[str, Any] = field(default_factory=dict)
     metrics: dict[str, float] = field(default_factory=dict)
     # Each input's name and SHA-256.
     inputs: dict[str, str] = field(default_factory=dict)
     source_id: str | None = None
-    feature_version: int = FEATURE_VERSION
     gust_version: str = __version__
 
 
@@ -79,7 +79,8 @@ class Model:
         if features.facts.get("feature_version") != ours.feature_version:
             raise GustError(
                 f"the model reads version {ours.feature_version} of the features, but the table "
-                f"has version {features.facts.get('feature_version')}; remake the older of the two"
+                f"has version {features.facts.get('feature_version')}; remake the older of the "
+                "two, with `gust featurize` or `gust train-human`"
             )
 
     def stored(self) -> "StoredModel":

@@ -19,6 +19,7 @@ _FEATURES_TRIED, _LEAF_SIZE = 0.3, 10
 _DRIVER_RIDGE, _ROLE_RIDGE = 0.3, 0.02
 # A driver with less evidence than this shows nothing of its role.
 _ROLE_EVIDENCE = 3
+_WEIGHT_DECIMALS = 3
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,8 @@ class Platt:
     def folded_into(self, weights: np.ndarray) -> np.ndarray:
         calibrated = weights * self.slope[:, None]
         calibrated[:, 0] += self.intercept
-        return calibrated
+        # Their last digits depend on how many threads added them up, and would change a model's id.
+        return calibrated.round(_WEIGHT_DECIMALS)
 
 
 def _logistic(rows: np.ndarray, answers: np.ndarray, ridge: float) -> np.ndarray:

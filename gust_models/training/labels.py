@@ -11,7 +11,7 @@ from gust_models.errors import GustError, UsageError
 from gust_models.files.delimited import read_user_table
 from gust_models.files.tables import Table
 from gust_models.genes.names import resolve_names
-from gust_models.methods import CONSERVATION_FEATURES, FEATURE_VERSION, PAPER, PAPER_FEATURES
+from gust_models.methods import CONSERVATION_FEATURES, FEATURE_VERSIONS, PAPER, PAPER_FEATURES
 from gust_models.vocabulary import DRIVER_ROLES, OG, PG, TSG
 
 UNKNOWN = "unknown"
@@ -140,7 +140,8 @@ def _common_facts(tables: Sequence[Table]) -> Mapping[str, str]:
     for key in ("method", "species"):
         if len(values := {str(table.facts.get(key)) for table in tables}) > 1:
             raise UsageError(f"the feature tables differ in {key}: {', '.join(sorted(values))}")
-    if any(table.facts.get("feature_version") != FEATURE_VERSION for table in tables):
+    current = FEATURE_VERSIONS.get(str(tables[0].facts.get("method")))
+    if any(table.facts.get("feature_version") != current for table in tables):
         raise GustError("a feature table is of another version; run `gust featurize` again")
     return tables[0].facts
 

@@ -10,7 +10,13 @@ from gust_models.features.table import EVIDENCE_COLUMNS
 from gust_models.forest.decisions import LIKELIEST, Q_VALUE, is_scorable
 from gust_models.forest.forest import QUANTILE_LEVELS, Forest, is_candidate, no_rescaling
 from gust_models.forest.model import HUMAN_MODEL, Model, Provenance
-from gust_models.methods import CONSERVATION_FEATURES, PAPER, PAPER_FEATURES, TrainOptions
+from gust_models.methods import (
+    CONSERVATION_FEATURES,
+    FEATURE_VERSIONS,
+    PAPER,
+    PAPER_FEATURES,
+    TrainOptions,
+)
 from gust_models.progress import progress
 from gust_models.training.fitting import Platt, fit, shows_role
 from gust_models.training.labels import Labelled
@@ -25,7 +31,12 @@ from gust_models.training.metrics import (
 from gust_models.training.shifts import cohort_bulks
 from gust_models.vocabulary import ROLES, SYNONYMOUS
 
-DEFAULT_FEATURES = (*PAPER_FEATURES, *(column.name for column in EVIDENCE_COLUMNS))
+# The logistic models would extrapolate these until titin was a driver by its size alone.
+_GROW_WITH_SIZE = ("expected_altering", "truncating_sites")
+DEFAULT_FEATURES = (
+    *PAPER_FEATURES,
+    *(column.name for column in EVIDENCE_COLUMNS if column.name not in _GROW_WITH_SIZE),
+)
 MIN_GENES_OF_A_ROLE = 5
 
 
@@ -69,7 +80,14 @@ def train(
     }
     accuracy = _describe_accuracy(metrics, params)
     provenance = Provenance(
-        HUMAN_MODEL, labelled.method, rule, accuracy, params, metrics, inputs or {}
+        name=HUMAN_MODEL,
+        method=labelled.method,
+        rule=rule,
+        feature_version=FEATURE_VERSIONS[labelled.method],
+        accuracy=accuracy,
+        params=params,
+        metrics=metrics,
+        inputs=inputs or {},
     )
     return Trained(Model(tuple(forest for forest, _ in results), provenance), validation)
 

@@ -52,6 +52,7 @@ def transfer(
         name=MOUSE_MODEL,
         method=method,
         rule=rule,
+        feature_version=source.provenance.feature_version,
         accuracy=f"{ACCURACY_UNKNOWN} in mouse; in human, {source.provenance.accuracy}",
         params={"method": method, "kind": kind, "cohorts": len(targets), **_caveat(source, kind)},
         inputs=inputs or {},

@@ -46,6 +46,17 @@ def test_tumours_that_share_a_trunk_are_one_individual(tmp_path):
     assert check(cohort, "sharing").level == "ok"
 
 
+@pytest.mark.parametrize(("burden", "counted"), [(40, 1), (2, 2)])
+def test_twins_of_one_call_are_joined_unless_most_tumours_are_as_quiet(tmp_path, burden, counted):
+    cohort = cohort_of(tmp_path, calls(burden=burden), given_to(hotspot(), 41, 42))
+    assert carriers(cohort, hotspot()) == counted
+
+
+def test_quiet_tumours_with_one_common_hotspot_stay_apart(tmp_path):
+    cohort = cohort_of(tmp_path, calls(), given_to(hotspot(), *range(35, 44)))
+    assert carriers(cohort, hotspot()) == 9
+
+
 def test_the_sheet_joins_tumours_that_share_little(tmp_path):
     names = [tumour(number) for number in range(1, 41)]
     sheet = pl.DataFrame({"sample": names, "individual": ["mouse 1", "mouse 1", *names[2:]]})

@@ -59,7 +59,7 @@ def test_rates_are_changes_per_billion_years_of_the_species_present(rates_of):
     "text",
     [
         by_exon(PROTEINS, 3),
-        gzip.compress(by_exon(PROTEINS, 100).encode()),
+        gzip.compress(by_exon(PROTEINS, 100).encode(), mtime=0),
         by_exon(PROTEINS, 2).replace(">ENST1.4_rn6_4_4 2 0 0 chr1:1-9+\n?Z\n", ""),
         by_protein(PROTEINS).replace("\n", "\r\n").replace("MK", "m\r\nk"),
     ],
@@ -149,7 +149,7 @@ def test_another_isoform_serves_only_where_its_numbering_is_shown_to_hold():
     [
         (b"", "not a FASTA"),
         (bytes(range(256)), "binary"),
-        (gzip.compress(by_protein(PROTEINS).encode())[:-20], "cut short"),
+        (gzip.compress(by_protein(PROTEINS).encode(), mtime=0)[:-20], "cut short"),
         (by_protein(PROTEINS)[:-2], "must be aligned"),
         (by_protein(PROTEINS) * 2, "twice, or apart"),
         (by_exon(PROTEINS, 3) * 200, "twice, or apart"),

@@ -84,7 +84,7 @@ def test_strains_of_contaminated_mice_each_give_few_drivers(gust, shared, tmp_pa
     assert sum(len(drivers(group)) for group in groups) <= 5
 
 
-@pytest.mark.parametrize("cohort", ["MESO", "THCA", "PCPG"])
+@pytest.mark.parametrize("cohort", ["MESO", "THCA", "PCPG", "PAAD", "LIHC"])
 def test_every_tumour_given_twice_changes_no_driver(find, shared, cohort):
     calls = read_maf(shared / f"cohorts/human/{cohort}.maf.gz")
     twice = pl.concat([calls, calls.with_columns(pl.col(SAMPLE) + "_copy")])

@@ -100,7 +100,7 @@
 - *protein*: the residues, with X where one is not known
 - *rates*: changes per billion years at each residue, separated by commas
 ]]></token>
-    <token name="@FEATURES_COLUMNS@">gene,gene_id,input_gene,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,protein_length,engineered,r_missense,r_truncating,r_peak,r_summit,c_summit,r_length,e_gene,e_summit,summit_start,summit_end,evidence_combined,evidence_strongest,evidence_burden,evidence_missense,evidence_nonsense,evidence_frameshift,evidence_inframe,evidence_truncating,evidence_scattered,evidence_truncating_share,evidence_residue,evidence_window,evidence_residue_share,evidence_window_share,clustering,truncating_sites,hotspot_count,hotspot_changes,hotspot_mutability,expected_altering,excess_altering,excess_missense,excess_truncating,excess_silent,loss_against_gain,even_excess,r_scattered,r_inframe,r_recurrent,r_tumours,z_quiet,z_clonal,z_severe,local_rate,cohort_tumours,cohort_density,cohort_shape,cohort_recurrence,altering,hotspot_residue,window_start,window_count,expected_missense,expected_truncating,expected_at_residue,expected_in_window</token>
+    <token name="@FEATURES_COLUMNS@">gene,gene_id,input_gene,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,protein_length,engineered,r_missense,r_truncating,r_peak,r_summit,c_summit,r_length,e_gene,e_summit,summit_start,summit_end,evidence_combined,evidence_strongest,evidence_burden,evidence_missense,evidence_nonsense,evidence_frameshift,evidence_inframe,evidence_truncating,evidence_scattered,evidence_truncating_share,evidence_residue,evidence_window,evidence_residue_share,evidence_window_share,clustering,truncating_sites,hotspot_count,hotspot_changes,hotspot_mutability,expected_altering,excess_altering,excess_missense,excess_truncating,excess_silent,loss_against_gain,even_excess,r_scattered,r_inframe,r_recurrent,r_tumours,z_quiet,z_clonal,z_severe,local_rate,cohort_tumours,cohort_density,cohort_shape,cohort_recurrence,cohort_standouts,expected_capped,altering,hotspot_residue,window_start,window_count,expected_missense,expected_truncating,expected_at_residue,expected_in_window</token>
     <token name="@FEATURES_HELP@"><![CDATA[
 - *gene*: current symbol
 - *gene_id*: stable id: Ensembl, without a version
@@ -168,6 +168,8 @@
 - *cohort_density*: missense expected in a gene of 500 codons
 - *cohort_shape*: gamma shape of the genes' rates: the smaller, the more uneven
 - *cohort_recurrence*: how many times too often silent mutations coincide
+- *cohort_standouts*: genes whose strongest evidence exceeds 6
+- *expected_capped*: ``expected_altering``, up to 10
 - *altering*: missense, nonsense, splice and indel mutations
 - *hotspot_residue*: the most mutated residue
 - *window_start*: first residue of the fullest window
@@ -190,7 +192,7 @@
 - *go_slim*: the ones among them that are in the slim
 - *keywords*: UniProt keywords, without those about disease
 ]]></token>
-    <token name="@GENES_COLUMNS@">gene,gene_id,input_gene,call,p_og,p_tsg,p_pg,q_value,reason,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,sensitivity,specificity,fdr,high_confidence,engineered,protein_length,r_missense,r_truncating,r_peak,r_summit,c_summit,r_length,e_gene,e_summit,summit_start,summit_end,evidence_combined,evidence_strongest,evidence_burden,evidence_missense,evidence_nonsense,evidence_frameshift,evidence_inframe,evidence_truncating,evidence_scattered,evidence_truncating_share,evidence_residue,evidence_window,evidence_residue_share,evidence_window_share,clustering,truncating_sites,hotspot_count,hotspot_changes,hotspot_mutability,expected_altering,excess_altering,excess_missense,excess_truncating,excess_silent,loss_against_gain,even_excess,r_scattered,r_inframe,r_recurrent,r_tumours,z_quiet,z_clonal,z_severe,local_rate,cohort_tumours,cohort_density,cohort_shape,cohort_recurrence</token>
+    <token name="@GENES_COLUMNS@">gene,gene_id,input_gene,call,p_og,p_tsg,p_pg,q_value,reason,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,sensitivity,specificity,fdr,high_confidence,engineered,protein_length,r_missense,r_truncating,r_peak,r_summit,c_summit,r_length,e_gene,e_summit,summit_start,summit_end,evidence_combined,evidence_strongest,evidence_burden,evidence_missense,evidence_nonsense,evidence_frameshift,evidence_inframe,evidence_truncating,evidence_scattered,evidence_truncating_share,evidence_residue,evidence_window,evidence_residue_share,evidence_window_share,clustering,truncating_sites,hotspot_count,hotspot_changes,hotspot_mutability,expected_altering,excess_altering,excess_missense,excess_truncating,excess_silent,loss_against_gain,even_excess,r_scattered,r_inframe,r_recurrent,r_tumours,z_quiet,z_clonal,z_severe,local_rate,cohort_tumours,cohort_density,cohort_shape,cohort_recurrence,cohort_standouts,expected_capped</token>
     <token name="@GENES_HELP@"><![CDATA[
 - *gene*: current symbol
 - *gene_id*: stable id: Ensembl, without a version
@@ -268,6 +270,8 @@
 - *cohort_density*: missense expected in a gene of 500 codons
 - *cohort_shape*: gamma shape of the genes' rates: the smaller, the more uneven
 - *cohort_recurrence*: how many times too often silent mutations coincide
+- *cohort_standouts*: genes whose strongest evidence exceeds 6
+- *expected_capped*: ``expected_altering``, up to 10
 ]]></token>
     <token name="@MUTATIONS_COLUMNS@">sample,individual,chrom,pos,ref,alt,gene_id,gene,input_gene,transcript,consequence,residue,protein_change,protein_length,class,context,allele_fraction</token>
     <token name="@MUTATIONS_HELP@"><![CDATA[
