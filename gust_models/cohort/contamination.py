@@ -15,6 +15,7 @@ _SURPRISE = 6.0
 # A tumour may share this many substitutions with others because they are drivers.
 _MAX_HOTSPOTS = 5
 _LIKENESS_MARGIN = 0.15
+_STRAIN_SHARE = 0.25
 _MAX_MARKERS = 2000
 _MIN_DRIVER_CARRIERS = 4
 _READ_LENGTH, _REPEAT_LENGTH = 100, 20
@@ -49,7 +50,9 @@ def contaminated_individuals(mutations: pl.DataFrame, silent_sites: float) -> pl
     return counts["individual"].filter(surprise > _SURPRISE)
 
 
-def is_inherited_or_artefact(mutations: pl.DataFrame, contaminated: pl.Series) -> pl.Expr:
+def is_inherited_or_artefact(
+    mutations: pl.DataFrame, contaminated: pl.Series, silent_sites: float
+) -> pl.Expr:
     """Marks shared variants in contaminated individuals, unless silent ones never recur so.
 
     The mutations must be in order of position.
@@ -68,10 +71,21 @@ def is_inherited_or_artefact(mutations: pl.DataFrame, contaminated: pl.Series) -
     place = pl.when(is_inherited).then("pos")
     gaps = [(pl.col("pos") - near).abs() for near in (place.forward_fill(), place.backward_fill())]
     is_beside = (pl.min_horizontal(gaps).over("chrom") <= _READ_LENGTH).fill_null(False)
-    is_doubtful = is_inherited | (in_contaminated & (is_suspect | (is_beside & ~_is_shared)))
-    is_doubtful |= in_contaminated & _in_slippery_stretches(rows)
+    is_artefact = (is_beside & ~_is_shared) | _in_slippery_stretches(rows)
+    is_artefact |= is_suspect & _in_noisy_individuals(rows, len(contaminated), silent_sites)
+    is_doubtful = is_inherited | (in_contaminated & is_artefact)
     marked = rows.select(is_doubtful & ~pl.col("variant").is_in(_at_true_hotspots(rows).implode()))
     return pl.lit(marked.to_series())
+
+
+def _in_noisy_individuals(rows: pl.DataFrame, contaminated: int, silent_sites: float) -> pl.Expr:
+    """Marks those that are still contaminated without the variants that a whole strain has.
+
+    The others may keep a rare hotspot that clean individuals have too.
+    """
+    is_common = pl.len().over("variant") >= max(_MIN_DRIVER_CARRIERS, _STRAIN_SHARE * contaminated)
+    noisy = contaminated_individuals(rows.filter(~(is_common & pl.col("inherited"))), silent_sites)
+    return pl.col("individual").is_in(noisy.implode())
 
 
 def _excess(count: pl.Series, total: pl.Series, chance: float) -> np.ndarray:

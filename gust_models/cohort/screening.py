@@ -56,7 +56,8 @@ def screen(annotated: Annotated, method: str) -> Screened:
     if method == PAPER:
         rows = sieve.remove(unscreened, ~_has_published_class(), UNCOUNTED)
     else:
-        rows = sieve.remove(unscreened, is_inherited_or_artefact(unscreened, contaminated), SHARED)
+        is_shared = is_inherited_or_artefact(unscreened, contaminated, silent_sites)
+        rows = sieve.remove(unscreened, is_shared, SHARED)
         rows = sieve.remove(rows, is_linked_copy(rows), LINKED)
         rows = sieve.remove_with_reasons(rows, pl.lit(dependent_calls(rows)))
     tumours = _with_count(tumours, rows, "used").with_columns(

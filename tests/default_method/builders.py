@@ -2,6 +2,7 @@ import polars as pl
 
 from gust_models.calling.tables import GENES
 
+SAMPLE = "Tumor_Sample_Barcode"
 KRAS_G12 = {  # mm10; Kras is on the reverse strand
     "p.G12D": (145246771, "C", "T", "gGt/gAt"),
     "p.G12V": (145246771, "C", "A", "gGt/gTt"),
@@ -22,6 +23,15 @@ def drivers(folder):
     """Each driver's call, strongest first."""
     genes = GENES.read(folder / "genes.tsv").rows
     return dict(genes.filter(pl.col("call").is_in(["OG", "TSG"])).select("gene", "call").rows())
+
+
+def with_strain(calls, donor, variants, carried):
+    """A quarter of the tumours each get this share of some of another cohort's calls."""
+    coding = pl.col("Variant_Classification").is_in(["Silent", "Missense_Mutation"])
+    strain = donor.filter(coding).sample(variants, seed=1).drop(SAMPLE)
+    carriers = calls.select(SAMPLE).unique().sort(SAMPLE).gather_every(4)
+    inherited = strain.join(carriers, how="cross").sample(fraction=carried, seed=2)
+    return pl.concat([calls, inherited], how="diagonal")
 
 
 def kras_calls(samples):

@@ -7,9 +7,14 @@ import polars as pl
 import pytest
 
 from gust_models.genes.table import gene_table
-from tests.default_method.builders import drivers, kras_calls, read_maf, write_maf
-
-SAMPLE = "Tumor_Sample_Barcode"
+from tests.default_method.builders import (
+    SAMPLE,
+    drivers,
+    kras_calls,
+    read_maf,
+    with_strain,
+    write_maf,
+)
 
 
 @pytest.fixture
@@ -38,6 +43,11 @@ def mmbrca(shared):
 @pytest.fixture(scope="module")
 def mesothelioma(shared):
     return read_maf(shared / "cohorts/human/MESO.maf.gz")
+
+
+@pytest.fixture(scope="module")
+def kidney(shared):
+    return read_maf(shared / "cohorts/human/KICH.maf.gz")
 
 
 def test_liver_tumours_give_the_authors_drivers(gust, find, shared):
@@ -93,16 +103,18 @@ def test_every_tumour_given_twice_changes_no_driver(find, shared, cohort):
 
 @pytest.mark.parametrize(("variants", "carried"), [(30, 1.0), (300, 1.0), (300, 0.5), (1500, 0.9)])
 def test_strain_variants_in_a_quarter_of_tumours_change_no_driver(
-    find, summary, shared, mesothelioma, variants, carried
+    find, summary, kidney, mesothelioma, variants, carried
 ):
-    coding = pl.col("Variant_Classification").is_in(["Silent", "Missense_Mutation"])
-    strain = read_maf(shared / "cohorts/human/KICH.maf.gz").filter(coding).sample(variants, seed=1)
-    carriers = mesothelioma.select(SAMPLE).unique().sort(SAMPLE).gather_every(4)
-    inherited = strain.drop(SAMPLE).join(carriers, how="cross").sample(fraction=carried, seed=2)
     clean = find(mesothelioma)
     assert {"BAP1", "NF2", "TP53"} <= set(clean)
-    assert find(pl.concat([mesothelioma, inherited], how="diagonal")) == clean
+    assert find(with_strain(mesothelioma, kidney, variants, carried)) == clean
     assert any(check["level"] == "warning" for check in summary()["checks"])
+
+
+@pytest.mark.parametrize(("cohort", "gene"), [("KIRP", "KRAS"), ("OV", "KRAS"), ("THCA", "AKT1")])
+def test_strain_variants_hide_no_rare_hotspot(find, shared, kidney, cohort, gene):
+    calls = read_maf(shared / f"cohorts/human/{cohort}.maf.gz")
+    assert find(with_strain(calls, kidney, 100, 0.8)).get(gene) == "OG"
 
 
 @pytest.mark.parametrize(
