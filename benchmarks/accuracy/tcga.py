@@ -1,7 +1,7 @@
 """Whole TCGA cohorts, each gene scored by a model that saw neither that gene nor that cohort."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +19,7 @@ from gust_models.training.train import train
 GENE_FOLDS, COHORT_FOLDS = 5, 7
 # Each model calibrates itself on folds of its own training rows.
 _OPTIONS = TrainOptions(trees=100, folds=3)
+_SELECTIONS = {"all": pl.lit(True), "surest": pl.max_horizontal("p_og", "p_tsg") >= 0.8}
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ def measure(data: Path, work: Path) -> pl.DataFrame:
         ]
         model = HeldOut(tuple(model.forests[0] for model in models), models[0].provenance)
         for cohort in cohorts:
-            (out / cohort).mkdir(parents=True, exist_ok=True)
-            features = FEATURES.read(work / "tcga" / f"{cohort}.0.tsv")
-            GENES.write(predict(features, model), out / cohort / "genes.tsv")
-    return pl.DataFrame([score_calls(data, out)])
+            genes = predict(FEATURES.read(work / "tcga" / f"{cohort}.0.tsv"), model)
+            for name, is_kept in _SELECTIONS.items():
+                (folder := out / name / cohort).mkdir(parents=True, exist_ok=True)
+                GENES.write(replace(genes, rows=genes.rows.filter(is_kept)), folder / "genes.tsv")
+    return pl.DataFrame({"genes": name, **score_calls(data, out / name)} for name in _SELECTIONS)
