@@ -1,6 +1,7 @@
 """What several parts of the accuracy benchmark start from."""
 
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,7 @@ def cohort_folds(labelled: Labelled, count: int) -> dict[str, int]:
 
 
 def without(labelled: Labelled, held_out: pl.Expr) -> Labelled:
-    return Labelled(labelled.rows.filter(~held_out), labelled.method)
+    return replace(labelled, rows=labelled.rows.filter(~held_out))
 
 
 def stand_in_reference(data: Path, work: Path) -> str:

@@ -95,4 +95,5 @@ def _simulated(data: Path, work: Path) -> Iterator[tuple[Model, Labelled]]:
     scenarios = [replace(s, burden=min(s.burden, _MOST_MUTATIONS)) for s in scenarios]
     for _, features, truth in simulated_features(scenarios, reference, (reference,)):
         rows = features.rows.join(truth.select("gene_id", "role"), on="gene_id", how="left")
-        yield source, Labelled(rows.with_columns(pl.col("role").fill_null(PG), table=0), DEFAULT)
+        rows = rows.with_columns(pl.col("role").fill_null(PG), table=0)
+        yield source, Labelled(rows, DEFAULT, features.facts["feature_version"])

@@ -21,7 +21,7 @@ _PG = ROLES.index(PG)
 def predict(features: Table, model: Model, options: CallOptions | None = None) -> Table:
     """A row for each mutated gene, strongest evidence first."""
     options = options or CallOptions()
-    model.require_match(features)
+    model.require_match(features.facts)
     facts, about = same_cohort(features), model.provenance
     scored = _score(features.rows.filter(_passes(facts, options)), model, options.fdr)
     rows = features.rows.join(scored, on="gene_id", how="left").with_columns(

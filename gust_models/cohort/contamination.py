@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from gust_models.cohort.lookalikes import MIN_DRIVER_CARRIERS, with_silent_lookalikes
 from gust_models.vocabulary import DELETION, INSERTION, MISSENSE, SYNONYMOUS
 
 SHARED = "shared like an inherited variant or an artefact"
@@ -11,13 +12,13 @@ SHARED = "shared like an inherited variant or an artefact"
 _CLEAN_SHARING = 0.05
 # Mutational processes favour few contexts: as if only this share of sites could mutate.
 _MUTABLE_SITES = 0.04
-_SURPRISE = 6.0
+_SURPRISE, _POOLED_SURPRISE = 6.0, 3.0
+# In a large cohort any excess is significant, so it must also be this many times chance.
+_POOLED_FOLD = 2.5
+_SPARSE_GENE = 3
 # A tumour may share this many substitutions with others because they are drivers.
 _MAX_HOTSPOTS = 5
-_LIKENESS_MARGIN = 0.15
 _STRAIN_SHARE = 0.25
-_MAX_MARKERS = 2000
-_MIN_DRIVER_CARRIERS = 4
 _READ_LENGTH, _REPEAT_LENGTH = 100, 20
 _MAX_INDEL_HOTSPOTS = 30
 _CHANGES_AT_A_HOTSPOT = 3
@@ -28,17 +29,23 @@ _is_shared = pl.col("variant").is_duplicated()
 
 
 def contaminated_individuals(mutations: pl.DataFrame, silent_sites: float) -> pl.Series:
-    """Those that share more silent variants, or far more of any kind, than chance explains."""
+    """Those that share more silent variants, or far more of any kind, than chance explains.
+
+    Quiet tumours have too few calls to show it alone, so the rest are also judged together.
+    """
     substitutions = mutations.filter(~_is_indel)
     density = substitutions.filter(_is_silent)["variant"].n_unique() / silent_sites
     chance = min(0.5, _CLEAN_SHARING + density / _MUTABLE_SITES)
     shared = pl.col("shared")
+    # Where mutations crowd, as in a lymphoma's hypermutated genes, they coincide by chance.
+    is_sparse = pl.col("variant").n_unique().over("gene_id") <= _SPARSE_GENE
     counts = (
-        substitutions.with_columns(shared=_is_shared)
+        substitutions.with_columns(shared=_is_shared, sparse=is_sparse)
         .group_by("individual")
         .agg(
             silent=_is_silent.sum(),
             shared_silent=(shared & _is_silent).sum(),
+            telling=(shared & _is_silent & pl.col("sparse")).sum(),
             total=pl.len(),
             shared=shared.sum().cast(int) - _MAX_HOTSPOTS,
         )
@@ -47,7 +54,10 @@ def contaminated_individuals(mutations: pl.DataFrame, silent_sites: float) -> pl
         _excess(counts["shared_silent"], counts["silent"], chance),
         _excess(counts["shared"], counts["total"], chance),
     )
-    return counts["individual"].filter(surprise > _SURPRISE)
+    telling, silent = counts.filter(surprise <= _SURPRISE).select("telling", "silent").sum()
+    is_common = telling[0] > _POOLED_FOLD * chance * silent[0]
+    is_widespread = is_common and _excess(telling, silent, chance)[0] > _POOLED_SURPRISE
+    return counts["individual"].filter((surprise > _SURPRISE) | is_widespread)
 
 
 def is_inherited_or_artefact(
@@ -62,7 +72,7 @@ def is_inherited_or_artefact(
     shared = rows.filter(_is_shared & pl.col("contaminated").any().over("variant"))
     if shared.is_empty():
         return pl.lit(False)
-    suspects = _with_silent_lookalikes(shared)
+    suspects = with_silent_lookalikes(shared)
     is_suspect = pl.col("variant").is_in(suspects.implode())
     # The few other carriers of such a variant were too quiet to be found contaminated.
     rows = rows.with_columns(inherited=is_suspect & (in_contaminated.mean().over("variant") >= 0.8))
@@ -83,7 +93,7 @@ def _in_noisy_individuals(rows: pl.DataFrame, contaminated: int, silent_sites: f
 
     The others may keep a rare hotspot that clean individuals have too.
     """
-    is_common = pl.len().over("variant") >= max(_MIN_DRIVER_CARRIERS, _STRAIN_SHARE * contaminated)
+    is_common = pl.len().over("variant") >= max(MIN_DRIVER_CARRIERS, _STRAIN_SHARE * contaminated)
     noisy = contaminated_individuals(rows.filter(~(is_common & pl.col("inherited"))), silent_sites)
     return pl.col("individual").is_in(noisy.implode())
 
@@ -95,53 +105,6 @@ def _excess(count: pl.Series, total: pl.Series, chance: float) -> np.ndarray:
     return trials * (
         share * np.log(share / chance) + (1 - share) * np.log((1 - share) / (1 - chance))
     )
-
-
-def _with_silent_lookalikes(shared: pl.DataFrame) -> pl.Series:
-    """The variants for which a silent one has half as many carriers, and is as much a loner.
-
-    Strain variants travel together, whereas a driver cuts across backgrounds. Where artefacts do
-    that too, silent ones will show it.
-    """
-    variants = (
-        shared.with_columns(pl.col("individual").rank("dense") - 1)
-        .group_by("variant")
-        .agg("individual", pl.col("gene_id").first(), silent=_is_silent.all(), carriers=pl.len())
-        .with_columns(gene=pl.col("gene_id").rank("dense"))
-        .sort("carriers", "variant")
-    )
-    markers = variants.filter("silent") if variants["silent"].any() else variants
-    markers = markers.reverse().gather_every(-(-len(markers) // _MAX_MARKERS))
-    individuals = shared["individual"].n_unique()
-    loneliest = np.minimum.accumulate(_likeness(markers, markers, individuals))
-    rivals = np.searchsorted(
-        -markers["carriers"].to_numpy().astype(int), -variants["carriers"].to_numpy() / 2, "right"
-    )
-    likeness = _likeness(variants, markers, individuals)
-    has_lookalike = (rivals > 0) & (loneliest[rivals - 1] <= likeness + _LIKENESS_MARGIN)
-    # A few silent variants cannot show every pattern that two or three carriers can make.
-    has_lookalike |= variants["carriers"].to_numpy() < _MIN_DRIVER_CARRIERS
-    return variants["variant"].filter(has_lookalike | variants["silent"].to_numpy())
-
-
-def _likeness(variants: pl.DataFrame, markers: pl.DataFrame, individuals: int) -> np.ndarray:
-    """For each variant, the greatest Jaccard index of its carriers and a marker's elsewhere."""
-    marked = _carrier_matrix(markers, individuals)
-    best = []
-    for part in variants.iter_slices(1000):
-        carriers = _carrier_matrix(part, individuals)
-        both = carriers @ marked.T
-        either = carriers.sum(axis=1)[:, None] + marked.sum(axis=1) - both
-        elsewhere = part["gene"].to_numpy()[:, None] != markers["gene"].to_numpy()
-        best.append((both / either * elsewhere).max(axis=1))
-    return np.concatenate(best)
-
-
-def _carrier_matrix(variants: pl.DataFrame, individuals: int) -> np.ndarray:
-    matrix = np.zeros((len(variants), individuals), np.float32)
-    rows = np.repeat(np.arange(len(variants)), variants["carriers"])
-    matrix[rows, variants["individual"].explode().to_numpy()] = 1
-    return matrix
 
 
 def _in_slippery_stretches(rows: pl.DataFrame) -> pl.Expr:

@@ -5,7 +5,8 @@ import numpy as np
 OUTLIER = "tumour with an outlying number of mutations"
 HYPERMUTATED = "hypermutated tumour"
 
-_HYPERMUTATION_FLOOR = 500
+_EXOME_FLOOR, _PANEL_FLOOR = 500, 20
+_EXOME_SILENT_SITES = 2e7
 _HYPERMUTATION_FOLD = 6
 
 
@@ -19,7 +20,13 @@ def published_outliers(counts: np.ndarray) -> np.ndarray:
     return (counts > 0) & ((logs < first - reach) | (logs > third + reach))
 
 
-def hypermutators(counts: np.ndarray) -> np.ndarray:
-    """Far above both the cohort and any ordinary exome. Quiet tumours are the most telling."""
+def hypermutation_floor(is_panel: bool, silent_sites: float) -> float:
+    """The most calls that an ordinary tumour has in what was sequenced."""
+    share = min(1, silent_sites / _EXOME_SILENT_SITES) if is_panel else 1
+    return max(_PANEL_FLOOR, share * _EXOME_FLOOR)
+
+
+def hypermutators(counts: np.ndarray, floor: float) -> np.ndarray:
+    """Far above both the cohort and the floor. Quiet tumours are the most telling."""
     typical = np.median(counts[counts > 0]) if counts.any() else 0
-    return counts > max(_HYPERMUTATION_FLOOR, _HYPERMUTATION_FOLD * typical)
+    return counts > max(floor, _HYPERMUTATION_FOLD * typical)

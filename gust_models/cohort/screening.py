@@ -14,7 +14,13 @@ from gust_models.cohort.contamination import (
 )
 from gust_models.cohort.flags import FLAGGED, is_doubted
 from gust_models.cohort.linkage import LINKED, is_linked_copy
-from gust_models.cohort.outliers import HYPERMUTATED, OUTLIER, hypermutators, published_outliers
+from gust_models.cohort.outliers import (
+    HYPERMUTATED,
+    OUTLIER,
+    hypermutation_floor,
+    hypermutators,
+    published_outliers,
+)
 from gust_models.cohort.relatives import SAME_INDIVIDUAL, VARIANT, individuals, is_repeat
 from gust_models.methods import PAPER
 from gust_models.vocabulary import (
@@ -49,9 +55,12 @@ def screen(annotated: Annotated, method: str) -> Screened:
         rows.filter(pl.col("consequence").is_in(KINDS)),
         "coding_mutations",
     )
-    choose_tumours = _as_published if method == PAPER else _one_copy_of_each
-    tumours, unscreened = choose_tumours(tumours, rows, sieve)
     silent_sites = annotated.sites.totals()[:, SITE_CONSEQUENCES.index(SYNONYMOUS)].sum()
+    if method == PAPER:
+        tumours, unscreened = _as_published(tumours, rows, sieve)
+    else:
+        floor = hypermutation_floor(annotated.is_panel, silent_sites)
+        tumours, unscreened = _one_copy_of_each(tumours, rows, sieve, floor)
     contaminated = contaminated_individuals(unscreened, silent_sites)
     if method == PAPER:
         rows = sieve.remove(unscreened, ~_has_published_class(), UNCOUNTED)
@@ -83,7 +92,7 @@ def _as_published(
 
 
 def _one_copy_of_each(
-    tumours: pl.DataFrame, rows: pl.DataFrame, sieve: Sieve
+    tumours: pl.DataFrame, rows: pl.DataFrame, sieve: Sieve, floor: float
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The tumours, and each individual's variants once, without those of hypermutators."""
     rows = sieve.remove(rows, is_doubted(rows), FLAGGED)
@@ -91,7 +100,7 @@ def _one_copy_of_each(
     rows = _with_own(rows, tumours, "individual")
     # Strain variants make no hypermutator.
     tumours = _with_private_count(tumours, rows)
-    is_hypermutated = pl.Series(hypermutators(tumours["private"].to_numpy()))
+    is_hypermutated = pl.Series(hypermutators(tumours["private"].to_numpy(), floor))
     tumours = tumours.with_columns(dropped=pl.when(is_hypermutated).then(pl.lit(HYPERMUTATED)))
     rows = sieve.remove_with_reasons(_with_own(rows, tumours, "dropped"), pl.col("dropped"))
     return tumours, sieve.remove(rows, is_repeat(rows), SAME_INDIVIDUAL)

@@ -17,6 +17,7 @@ _COMBINED = ("evidence_missense", "evidence_truncating", "evidence_residue_share
 _STRONGEST = ("evidence_burden", "evidence_truncating", "evidence_residue", "evidence_window")
 # Chance gives an exome no gene with this much evidence.
 _STANDS_OUT = 6
+_EXOME_GENES = 20_000
 
 
 def evidence_features(counts: Counts, gene_ids: pl.Series) -> tuple[pl.DataFrame, dict[str, int]]:
@@ -31,7 +32,8 @@ def evidence_features(counts: Counts, gene_ids: pl.Series) -> tuple[pl.DataFrame
     strongest = np.max([features[name] for name in _STRONGEST], axis=0)
     features["evidence_strongest"] = strongest
     # Where many genes are plainly selected, a faint signal is likelier to be selection too.
-    features["cohort_standouts"] = np.full(len(strongest), (strongest > _STANDS_OUT).sum())
+    standouts = _EXOME_GENES * (strongest > _STANDS_OUT).mean()
+    features["cohort_standouts"] = np.full(len(strongest), standouts)
     rows = counts.rows_of(gene_ids)
     table = pl.DataFrame({name: values[rows] for name, values in features.items()})
     return table, mutations_needed(neutral, recurrence)

@@ -24,6 +24,8 @@ _USUAL = {
 # How far cohorts differ in the intercept, in those two powers, and in that of a gene's length.
 _SPREADS = np.array([0.3, 0.15, 0.2, 0.05])
 _NEWTON_STEPS = 2
+# Among fewer genes, as on a panel, a fit would take the drivers for the passengers' scatter.
+_MIN_GENES = 2000
 
 
 @dataclass(frozen=True)
@@ -66,9 +68,11 @@ def expect(neutral: NeutralModel, kinds: tuple[str, ...], given: tuple[str, ...]
             powers = powers + np.linalg.solve(curvature, slope)
         return powers
 
-    powers = refined(usual, usual_scatter)
-    mean, known = due * np.exp(powers @ terms), powers[1] ** 2 / shape
-    scatter = fit_scatter(seen[kept], mean[kept], known[kept], usual_scatter)
-    powers = refined(powers, scatter)
+    powers, scatter = usual, usual_scatter
+    if len(due) >= _MIN_GENES:
+        powers = refined(powers, scatter)
+        mean, known = due * np.exp(powers @ terms), powers[1] ** 2 / shape
+        scatter = fit_scatter(seen[kept], mean[kept], known[kept], usual_scatter)
+        powers = refined(powers, scatter)
     mean = due * np.exp(powers @ terms)
     return Expectation(mean, mean * powers[1] / np.sqrt(shape), mean**2 * scatter)

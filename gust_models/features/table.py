@@ -61,7 +61,7 @@ EVIDENCE_COLUMNS = (
     Column("cohort_density", float, "missense expected in a gene of 500 codons"),
     Column("cohort_shape", float, "gamma shape of the genes' rates: the smaller, the more uneven"),
     Column("cohort_recurrence", float, "how many times too often silent mutations coincide"),
-    Column("cohort_standouts", int, "genes whose strongest evidence exceeds 6", added_later=True),
+    Column("cohort_standouts", float, "genes in 20,000 with evidence over 6", added_later=True),
     Column("expected_capped", float, "`expected_altering`, up to 10", added_later=True),
 )
 # What the reasons for calls are written from.

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from importlib.resources import files
@@ -15,7 +16,6 @@ from gust_models import __version__
 from gust_models.errors import GustError
 from gust_models.features.table import FEATURES
 from gust_models.files.estimators import load_estimator, save_estimator
-from gust_models.files.tables import Table
 from gust_models.forest.decisions import RULES
 from gust_models.forest.forest import Forest
 from gust_models.methods import METHODS
@@ -69,17 +69,18 @@ class Model:
             probabilities[chosen], used[chosen] = forest.probabilities(rows[chosen]), index
         return probabilities, used
 
-    def require_match(self, features: Table) -> None:
+    def require_match(self, facts: Mapping[str, Any]) -> None:
+        """`facts` are a feature table's."""
         ours = self.provenance
-        if features.facts.get("method") != ours.method:
+        if facts.get("method") != ours.method:
             raise GustError(
                 f"the model is for --method {ours.method}, but the features were made with "
-                f"--method {features.facts.get('method')}"
+                f"--method {facts.get('method')}"
             )
-        if features.facts.get("feature_version") != ours.feature_version:
+        if facts.get("feature_version") != ours.feature_version:
             raise GustError(
                 f"the model reads version {ours.feature_version} of the features, but the table "
-                f"has version {features.facts.get('feature_version')}; remake the older of the "
+                f"has version {facts.get('feature_version')}; remake the older of the "
                 "two, with `gust featurize` or `gust train-human`"
             )
 

@@ -9,11 +9,7 @@ from gust_models.training.train import scorable_rows
 
 def evaluate(model: Model, labelled: Labelled) -> dict[str, float]:
     """The metrics that training reports, over every labelled gene that can be scored."""
-    if labelled.method != model.provenance.method:
-        raise GustError(
-            f"the model is for --method {model.provenance.method}, but the labelled features "
-            f"are of --method {labelled.method}"
-        )
+    model.require_match({"method": labelled.method, "feature_version": labelled.feature_version})
     genes = scorable_rows(labelled)
     probabilities, forests = model.score(genes)
     genes, probabilities = genes.filter(forests >= 0), probabilities[forests >= 0]

@@ -4,9 +4,11 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
+from gust_models.cohort.tables import same_cohort
 from gust_models.errors import GustError, UsageError
 from gust_models.files.delimited import read_user_table
 from gust_models.files.tables import Table
@@ -39,6 +41,7 @@ class Labelled:
 
     rows: pl.DataFrame
     method: str
+    feature_version: int
     problems: pl.DataFrame = field(
         default_factory=lambda: pl.DataFrame(schema=dict.fromkeys(("line", "gene", "problem"), str))
     )
@@ -73,14 +76,14 @@ def label_features(tables: Sequence[tuple[str, Table]], labels: pl.DataFrame) ->
         .drop("key", "own", "general")
     )
     problems = labels.drop_nulls("problem").select("line", "gene", "problem")
-    return Labelled(rows, facts["method"], problems)
+    return Labelled(rows, facts["method"], facts["feature_version"], problems)
 
 
 def read_labelled_rows(paths: Sequence[Path]) -> Labelled:
     """Rows that carry their own labels: tables of the papers' features, or two RData files."""
     rdata = [path for path in paths if path.suffix.lower() in (".rdata", ".rda")]
     rows = _read_rdata(paths) if rdata else pl.concat(map(_read_benchmark, paths))
-    return Labelled(rows.with_columns(cohort=pl.lit(""), table=0), PAPER)
+    return Labelled(rows.with_columns(cohort=pl.lit(""), table=0), PAPER, FEATURE_VERSIONS[PAPER])
 
 
 def _read_benchmark(path: Path) -> pl.DataFrame:
@@ -136,14 +139,11 @@ def _with_roles(rows: pl.DataFrame, path: Path) -> pl.DataFrame:
     return known.drop("word")
 
 
-def _common_facts(tables: Sequence[Table]) -> Mapping[str, str]:
-    for key in ("method", "species"):
+def _common_facts(tables: Sequence[Table]) -> Mapping[str, Any]:
+    for key in ("method", "species", "feature_version"):
         if len(values := {str(table.facts.get(key)) for table in tables}) > 1:
             raise UsageError(f"the feature tables differ in {key}: {', '.join(sorted(values))}")
-    current = FEATURE_VERSIONS.get(str(tables[0].facts.get("method")))
-    if any(table.facts.get("feature_version") != current for table in tables):
-        raise GustError("a feature table is of another version; run `gust featurize` again")
-    return tables[0].facts
+    return {**same_cohort(tables[0]), "feature_version": tables[0].facts.get("feature_version")}
 
 
 def _with_gene_ids(labels: pl.DataFrame, rows: pl.DataFrame, species: str) -> pl.DataFrame:

@@ -62,6 +62,8 @@ def train(
     labelled: Labelled, options: TrainOptions, inputs: dict[str, str] | None = None
 ) -> Trained:
     """With conservation, a second forest does without it, for the genes that have none."""
+    if labelled.feature_version != FEATURE_VERSIONS.get(labelled.method):
+        raise GustError("the feature tables are of another version; run `gust featurize` again")
     rule = LIKELIEST if labelled.method == PAPER else Q_VALUE
     results = [_train_forest(labelled, names, rule, options) for names in _feature_sets(labelled)]
     validation, plainest = results[0][1], results[-1][1]
@@ -83,7 +85,7 @@ def train(
         name=HUMAN_MODEL,
         method=labelled.method,
         rule=rule,
-        feature_version=FEATURE_VERSIONS[labelled.method],
+        feature_version=labelled.feature_version,
         accuracy=accuracy,
         params=params,
         metrics=metrics,

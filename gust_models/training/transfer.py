@@ -36,7 +36,7 @@ def transfer(
 ) -> Transferred:
     """`kind` is one of TRANSFER_KINDS: by default the paper's for its method, and safe for ours."""
     for target in targets:
-        source.require_match(target)
+        source.require_match(target.facts)
     method = source.provenance.method
     kind = kind or ("combined" if method == PAPER else "safe")
     tables = [target.rows for target in targets]

@@ -75,6 +75,28 @@ def test_shared_drivers_neither_join_nor_contaminate(tmp_path):
     assert carriers(cohort, drivers) == 30
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_light_sharing_among_quiet_tumours_is_found_and_spares_a_hotspot(tmp_path, seed):
+    """No one tumour shows it, and each strain variant is called in only half of its carriers."""
+    strains = [given_to(foreign(12, 5 + n), *range(1 + n, 46, 3)) for n in range(3)]
+    inherited = pl.concat(strains).sample(fraction=0.5, seed=seed)
+    parts = calls(tumours=45, burden=12), inherited, given_to(hotspot(), *range(1, 13))
+    cohort = cohort_of(tmp_path, *parts)
+    assert check(cohort, "sharing").level == "warning"
+    assert carriers(cohort, hotspot()) == 12
+    # Of the 36, one with four carriers may by chance look unrelated to its strain.
+    assert len(cohort.mutations.rows.filter(pl.len().over("chrom", "pos", "alt") > 2)) <= 12 + 4
+
+
+def test_a_panels_hypermutator_needs_fewer_calls_than_an_exomes(tmp_path):
+    genes = calls(burden=200)["Hugo_Symbol"].unique().sort().head(300)
+    (tmp_path / "panel.txt").write_text("\n".join(genes))
+    parts = calls(burden=30), given_to(foreign(400), 41)
+    panel = cohort_of(tmp_path, *parts, genes=tmp_path / "panel.txt")
+    assert panel.tumours.rows.drop_nulls("dropped")["sample"].to_list() == [tumour(41)]
+    assert cohort_of(tmp_path, *parts).tumours.rows["dropped"].count() == 0
+
+
 def test_strain_variants_go_while_a_driver_across_backgrounds_stays(tmp_path):
     first, second = foreign(60), foreign(60, seed=7)
     backgrounds = given_to(first, *range(1, 21)), given_to(second, *range(21, 41))

@@ -121,6 +121,9 @@ def test_strain_variants_hide_no_rare_hotspot(find, shared, kidney, cohort, gene
     ("cohort", "main"),
     [
         ("BRCA", {"TP53", "PIK3CA", "CDH1", "GATA3", "MAP3K1", "PTEN", "AKT1"}),
+        ("LUAD", {"TP53", "KRAS", "KEAP1", "STK11", "EGFR", "NF1", "SETD2", "RB1", "ARID1A"}),
+        ("UCEC", {"PTEN", "PIK3CA", "PIK3R1", "ARID1A", "CTNNB1", "CTCF", "ARID5B", "SOX17"}),
+        ("DLBC", {"MYD88", "CD79B", "B2M", "KMT2D"}),
         ("PAAD", {"KRAS", "TP53", "SMAD4", "CDKN2A"}),
         ("UVM", {"GNAQ", "GNA11", "BAP1", "SF3B1"}),
     ],

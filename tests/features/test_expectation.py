@@ -43,8 +43,8 @@ def test_how_far_frameshifts_follow_a_genes_rate_is_recovered(power):
     assert power_of(cohort(power, 0.1)) == pytest.approx(power, abs=0.06)
 
 
-def test_a_few_genes_keep_the_usual_power():
-    assert power_of(cohort(0, 0.1, genes=5)) == pytest.approx(0.6, abs=0.15)
+def test_a_panels_genes_are_too_few_to_move_the_usual_power():
+    assert power_of(cohort(0, 0.1, genes=300)) == pytest.approx(0.6)
 
 
 @pytest.mark.parametrize(("power", "scatter"), [(0, 0.05), (1, 0.05), (0.5, 0.8), (1, 0.8)])

@@ -1,11 +1,13 @@
 """The forest on the human paper's own 533 rows."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
 
 from gust_models.methods import TrainOptions
-from gust_models.training.labels import Labelled, read_labelled_rows
+from gust_models.training.labels import read_labelled_rows
 from gust_models.training.train import train
 from tests.commands.builders import read
 
@@ -24,7 +26,7 @@ def test_cross_validation_reaches_the_papers_figures(benchmark, record_property)
 
 
 def test_shuffled_labels_cannot_be_learnt(benchmark):
-    shuffled = Labelled(benchmark.rows.with_columns(pl.col("role").shuffle(1)), benchmark.method)
+    shuffled = replace(benchmark, rows=benchmark.rows.with_columns(pl.col("role").shuffle(1)))
     metrics = train(shuffled, TrainOptions(trees=20, folds=5)).model.provenance.metrics
     assert metrics["auc"] < 0.58
 

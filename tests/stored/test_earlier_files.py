@@ -5,6 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from gust_models.calling.tables import GENES
+from gust_models.forest.model import HUMAN_MODEL, bundled_model
 
 EARLIER = Path(__file__).parent / "0.1.0"
 
@@ -29,3 +30,14 @@ def test_later_columns_are_empty_also_in_a_table_that_r_has_saved(tmp_path):
 def test_earlier_features_are_refused_by_todays_model_with_the_remedy(gust):
     outcome = gust("predict", "--features", EARLIER / "features.tsv", "--out", "a.tsv", status=1)
     assert "gust featurize" in outcome.err
+
+
+def test_evaluate_holds_features_to_the_models_version_and_training_to_todays(gust):
+    labels = GENES.read(EARLIER / "genes.tsv").rows.filter(pl.col("call").is_in(["OG", "TSG"]))
+    labels.select("gene", "call").write_csv("labels.csv")
+    given = (EARLIER / "features.tsv", "--labels", "labels.csv", "--no-tracking", "--out", "out")
+    gust("evaluate", *given, "--name", "own", "--model", EARLIER / "model.skops")
+    assert dict(pl.read_csv("out/metrics.tsv", separator="\t").rows())["errors"] == 0
+    todays = ("--name", "own", "--model", bundled_model(HUMAN_MODEL, "default"))
+    assert "table has version 1" in gust("evaluate", *given, *todays, status=1).err
+    assert "gust featurize" in gust("train-human", *given, status=1).err

@@ -168,7 +168,7 @@
 - *cohort_density*: missense expected in a gene of 500 codons
 - *cohort_shape*: gamma shape of the genes' rates: the smaller, the more uneven
 - *cohort_recurrence*: how many times too often silent mutations coincide
-- *cohort_standouts*: genes whose strongest evidence exceeds 6
+- *cohort_standouts*: genes in 20,000 with evidence over 6
 - *expected_capped*: ``expected_altering``, up to 10
 - *altering*: missense, nonsense, splice and indel mutations
 - *hotspot_residue*: the most mutated residue
@@ -270,7 +270,7 @@
 - *cohort_density*: missense expected in a gene of 500 codons
 - *cohort_shape*: gamma shape of the genes' rates: the smaller, the more uneven
 - *cohort_recurrence*: how many times too often silent mutations coincide
-- *cohort_standouts*: genes whose strongest evidence exceeds 6
+- *cohort_standouts*: genes in 20,000 with evidence over 6
 - *expected_capped*: ``expected_altering``, up to 10
 ]]></token>
     <token name="@MUTATIONS_COLUMNS@">sample,individual,chrom,pos,ref,alt,gene_id,gene,input_gene,transcript,consequence,residue,protein_change,protein_length,class,context,allele_fraction</token>
