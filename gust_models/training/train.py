@@ -29,7 +29,7 @@ from gust_models.training.metrics import (
     table_one,
 )
 from gust_models.training.shifts import cohort_bulks
-from gust_models.vocabulary import ROLES, SYNONYMOUS
+from gust_models.vocabulary import PG, ROLES, SYNONYMOUS
 
 # The logistic models would extrapolate these until titin was a driver by its size alone.
 _GROW_WITH_SIZE = ("expected_altering", "truncating_sites")
@@ -78,7 +78,7 @@ def train(
         "held_out": unit,
         "features": len(results[0][0].features),
         "rows": len(validation.roles),
-        "cohorts": labelled.rows["cohort"].n_unique(),
+        "cohorts": labelled.rows.filter(pl.col("role") != PG)["cohort"].n_unique(),
     }
     accuracy = _describe_accuracy(metrics, params)
     provenance = Provenance(
