@@ -4,10 +4,11 @@ import polars as pl
 
 from gust_models.cohort.tables import same_cohort
 from gust_models.conservation.rates import residue_rates
+from gust_models.errors import GustError
 from gust_models.features.published import published_features
 from gust_models.features.table import FEATURES
 from gust_models.files.tables import Table
-from gust_models.methods import FEATURE_VERSIONS, PAPER
+from gust_models.methods import FEATURE_VERSIONS, METHODS, PAPER
 from gust_models.selection.counts import Counts
 
 
@@ -16,6 +17,8 @@ def featurize(
 ) -> Table:
     """The papers' features and, under the default method, the evidence against neutrality."""
     facts = same_cohort(mutations, sites, selection)
+    if facts["method"] not in METHODS:
+        raise GustError(f"a table's method is none of {', '.join(METHODS)}; write it again")
     facts["feature_version"] = FEATURE_VERSIONS[facts["method"]]
     rates = (
         residue_rates(mutations.rows, conservation) if conservation else pl.lit(None, pl.Float64)

@@ -82,6 +82,15 @@ def test_features_of_another_method_or_version_are_refused(gust, cohort, command
     assert not Path("out").exists()
 
 
+def test_tables_of_an_unknown_method_are_refused(gust, cohort):
+    given = []
+    for name in ("mutations", "sites", "selection"):
+        text = cohort.table(name).read_text().replace("# method: default", "# method: mine")
+        Path(f"{name}.tsv").write_text(text)
+        given += [f"--{name}", f"{name}.tsv"]
+    assert "none of default, paper" in gust("featurize", *given, "--out", "out", status=1).err
+
+
 def test_tables_of_different_runs_or_kinds_are_refused(gust, cohort):
     def refusal(sites):
         given = ("--mutations", cohort.table("mutations"), "--sites", sites, "--out", "out")
