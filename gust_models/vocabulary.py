@@ -16,6 +16,7 @@ NONCODING = "noncoding"
 
 # The five kinds that the papers count.
 KINDS = (SYNONYMOUS, MISSENSE, NONSENSE, FRAMESHIFT, INFRAME)
+TRUNCATING = (NONSENSE, SPLICE, FRAMESHIFT)
 CONSEQUENCES = (*KINDS, SPLICE, START_LOSS, STOP_LOSS, NONCODING)
 # What a single-base substitution can do: the last axis of every array of site counts.
 SITE_CONSEQUENCES = (SYNONYMOUS, MISSENSE, NONSENSE, SPLICE)

@@ -14,7 +14,7 @@ from gust_models.vocabulary import (
     MISSENSE,
     NONSENSE,
     PG,
-    SPLICE,
+    TRUNCATING,
     TSG,
 )
 
@@ -66,7 +66,7 @@ def _findings() -> pl.Expr:
     )
     truncations = pl.format(
         "{} truncating at {} site{}; {} expected",
-        pl.sum_horizontal(NONSENSE, SPLICE, FRAMESHIFT),
+        pl.sum_horizontal(TRUNCATING),
         "truncating_sites",
         pl.when(truncating_sites=1).then(pl.lit("")).otherwise(pl.lit("s")),
         _number("expected_truncating"),

@@ -24,25 +24,24 @@ def with_silent_lookalikes(shared: pl.DataFrame) -> pl.Series:
         .with_columns(gene=pl.col("gene_id").rank("dense"))
         .sort("carriers", "variant")
     )
+    variants = variants.with_columns(kinship=_kinship(variants, shared["individual"].n_unique()))
     markers = variants.filter("silent") if variants["silent"].any() else variants
     markers = markers.reverse().gather_every(-(-len(markers) // _MAX_MARKERS))
-    individuals = shared["individual"].n_unique()
-    others = variants.gather_every(-(-len(variants) // _MAX_MARKERS))
-    loneliest = np.minimum.accumulate(_kinship(markers, others, individuals))
+    loneliest = np.minimum.accumulate(markers["kinship"].to_numpy())
     rivals = np.searchsorted(
         -markers["carriers"].to_numpy().astype(int), -variants["carriers"].to_numpy() / 2, "right"
     )
-    kinship = _kinship(variants, others, individuals)
     # A driver's carriers are unrelated: nearer to a kinship of zero than to any rival's.
     limit = np.minimum(loneliest / 2, loneliest - _KINSHIP_MARGIN)
-    has_lookalike = (rivals > 0) & (kinship >= limit[rivals - 1])
+    has_lookalike = (rivals > 0) & (variants["kinship"].to_numpy() >= limit[rivals - 1])
     # A few silent variants cannot show every pattern that two or three carriers can make.
     has_lookalike |= variants["carriers"].to_numpy() < MIN_DRIVER_CARRIERS
     return variants["variant"].filter(has_lookalike | variants["silent"].to_numpy())
 
 
-def _kinship(variants: pl.DataFrame, others: pl.DataFrame, individuals: int) -> np.ndarray:
+def _kinship(variants: pl.DataFrame, individuals: int) -> np.ndarray:
     """For each variant, the log of how many times more others its carriers share than any pair."""
+    others = variants.gather_every(-(-len(variants) // _MAX_MARKERS))
     marked = _carrier_matrix(others, individuals)
     sizes = marked.sum(axis=1)
     usual = (sizes * (sizes - 1)).sum() / max(individuals * (individuals - 1), 1)

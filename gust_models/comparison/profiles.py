@@ -20,16 +20,14 @@ from gust_models.files.tables import Table
 from gust_models.selection.counts import Counts
 from gust_models.vocabulary import (
     DRIVER_ROLES,
-    FRAMESHIFT,
     INFRAME,
     MISSENSE,
-    NONSENSE,
-    SPLICE,
     SYNONYMOUS,
+    TRUNCATING,
     UNDETERMINED,
 )
 
-CHANGES, TRUNCATIONS = (MISSENSE, INFRAME), (NONSENSE, SPLICE, FRAMESHIFT)
+CHANGES = (MISSENSE, INFRAME)
 _NEUTRAL_COLUMNS = ("expected", "truncation_odds", "shape")
 
 
@@ -51,7 +49,7 @@ def profile(result: CohortResult, drivers: pl.DataFrame, matching: GeneMatching)
         own_gene="gene",
         role_certainty=pl.max_horizontal("p_og", "p_tsg") / (pl.col("p_og") + pl.col("p_tsg")),
         changes=pl.sum_horizontal(CHANGES),
-        truncations=pl.sum_horizontal(TRUNCATIONS),
+        truncations=pl.sum_horizontal(TRUNCATING),
     )
     rows = drivers.join(seen, on="gene_id", how="left", maintain_order="left")
     if result.mutations and result.sites:
@@ -82,7 +80,7 @@ def expectations(mutations: Table, sites: Table) -> pl.DataFrame:
     rate, shape = neutral.given(SYNONYMOUS)
     changes, truncations = (
         np.sum([neutral.expected[kind] for kind in kinds], axis=0)
-        for kinds in (CHANGES, TRUNCATIONS)
+        for kinds in (CHANGES, TRUNCATING)
     )
     values = (rate * (changes + truncations), truncations / changes, shape)
     columns = dict(zip(_NEUTRAL_COLUMNS, values, strict=True))

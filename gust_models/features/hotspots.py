@@ -11,7 +11,12 @@ from gust_models.features.neutral import NeutralModel
 from gust_models.features.peaks import WINDOW
 from gust_models.features.residues import Residues
 from gust_models.features.tails import evidence, tail
-from gust_models.vocabulary import FRAMESHIFT, INFRAME, MISSENSE, NONSENSE, SPLICE, SYNONYMOUS
+from gust_models.vocabulary import (
+    INFRAME,
+    MISSENSE,
+    SYNONYMOUS,
+    TRUNCATING,
+)
 
 # What TCGA exomes show, and how many expected pairs of silent mutations that belief is worth.
 _USUAL_SAME, _SAME_WEIGHT = 8.0, 2.0
@@ -95,7 +100,7 @@ def truncating_sites(mutations: pl.DataFrame, gene_count: int) -> tuple[np.ndarr
 
     Splice deletions and stray stops beside an oncogene's hotspot are no sign of a suppressor.
     """
-    truncating = mutations.filter(pl.col("consequence").is_in([NONSENSE, SPLICE, FRAMESHIFT]))
+    truncating = mutations.filter(pl.col("consequence").is_in(TRUNCATING))
     sites = truncating.group_by("gene_row", "pos").agg(pl.col("residue").min())
     changes = _local_changes(mutations, gene_count)
     is_hot = changes.within(WINDOW, WINDOW) >= np.maximum(3, changes.total()[changes.gene] / 2)

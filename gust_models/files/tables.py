@@ -73,12 +73,12 @@ class TableFormat:
         """Read what `write` wrote, also after a spreadsheet has saved it again."""
         content = path.read_bytes()
         head = self._read_head(content, path)
-        absent = [c for c in self.columns if c.added_later and c.name not in head.names]
-        self._require_columns([*head.names, *(column.name for column in absent)], path)
+        self._require_columns(head.names, path)
         try:
             rows = head.parse(content, self.schema)
         except pl.exceptions.PolarsError:
             rows = self._cast_cells(head, content, path)
+        absent = (column for column in self.columns if column.name not in rows.columns)
         rows = rows.with_columns(pl.lit(None).cast(c.kind).alias(c.name) for c in absent)
         rows = rows.with_row_index(_LINE, head.lines + 2)
         is_blank = pl.all_horizontal(pl.exclude(_LINE).is_null())
@@ -103,8 +103,9 @@ class TableFormat:
         return head
 
     def _require_columns(self, header: list[str], path: Path) -> None:
-        for name in self.schema:
-            if name not in header:
+        for column in self.columns:
+            name = column.name
+            if name not in header and not column.added_later:
                 near = get_close_matches(name, set(header) - set(self.schema), n=1)
                 hint = f" (the nearest is '{near[0]}')" if near else ""
                 raise GustError(f"{path}: the column '{name}' is missing{hint}")

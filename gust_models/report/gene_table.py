@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from gust_models.inputs.rows import map_distinct
-from gust_models.vocabulary import FRAMESHIFT, NONSENSE, OG, SPLICE, TSG
+from gust_models.vocabulary import OG, TRUNCATING, TSG
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def gene_cells(genes: pl.DataFrame) -> pl.DataFrame:
         "missense",
         "synonymous",
         pl.col("^human_orthologue$"),
-        truncating=pl.sum_horizontal(NONSENSE, FRAMESHIFT, SPLICE),
+        truncating=pl.sum_horizontal(TRUNCATING),
         q=map_distinct(genes["q_value"], "{:.2g}".format).str.replace("e-0", "e-"),
         driver=_probability(driver),
         sureness=_probability(role),

@@ -25,6 +25,7 @@ from gust_models.vocabulary import (
     OG,
     SITE_CONSEQUENCES,
     SPLICE,
+    TRUNCATING,
     TSG,
 )
 
@@ -45,7 +46,6 @@ VCF_FOLDER = "vcf"
 
 _INDELS_PER_SUBSTITUTION = {FRAMESHIFT: 0.06, INFRAME: 0.01}
 _INDEL_LENGTHS = {FRAMESHIFT: (1, 1, 1, 2, 4), INFRAME: (3, 3, 6)}
-_TRUNCATING = (NONSENSE, SPLICE, FRAMESHIFT)
 _BURDEN_SPREAD = 0.6
 # The share of tumours that a planted driver is mutated in.
 _RAREST, _COMMONEST = 0.03, 0.35
@@ -136,10 +136,10 @@ def _planted_counts(
     """Oncogenes gain missense. Suppressors gain some too, and every kind of truncation alike."""
     rows, extra = truth["row"].to_numpy(), truth["tumour_share"].to_numpy() * tumours
     missense_share = np.where(truth["role"] == OG, 1, rng.uniform(0, 0.5, len(rows)))
-    planted = {kind: np.zeros_like(neutral[kind]) for kind in (MISSENSE, *_TRUNCATING)}
+    planted = {kind: np.zeros_like(neutral[kind]) for kind in (MISSENSE, *TRUNCATING)}
     planted[MISSENSE][rows] = extra * missense_share
-    truncating = np.sum([neutral[kind][rows] for kind in _TRUNCATING], axis=0)
-    for kind in _TRUNCATING:
+    truncating = np.sum([neutral[kind][rows] for kind in TRUNCATING], axis=0)
+    for kind in TRUNCATING:
         planted[kind][rows] = extra * (1 - missense_share) * neutral[kind][rows] / truncating
     return planted
 
