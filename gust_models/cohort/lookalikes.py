@@ -21,6 +21,7 @@ def with_silent_lookalikes(shared: pl.DataFrame) -> pl.Series:
         shared.with_columns(pl.col("individual").rank("dense") - 1)
         .group_by("variant")
         .agg("individual", pl.col("gene_id").first(), silent=is_silent.all(), carriers=pl.len())
+        .cast({"carriers": pl.Int64})  # polars counts without a sign, and numpy would wrap them
         .with_columns(gene=pl.col("gene_id").rank("dense"))
         .sort("carriers", "variant")
     )
@@ -29,7 +30,7 @@ def with_silent_lookalikes(shared: pl.DataFrame) -> pl.Series:
     markers = markers.reverse().gather_every(-(-len(markers) // _MAX_MARKERS))
     loneliest = np.minimum.accumulate(markers["kinship"].to_numpy())
     rivals = np.searchsorted(
-        -markers["carriers"].to_numpy().astype(int), -variants["carriers"].to_numpy() / 2, "right"
+        -markers["carriers"].to_numpy(), -variants["carriers"].to_numpy() / 2, "right"
     )
     # A driver's carriers are unrelated: nearer to a kinship of zero than to any rival's.
     limit = np.minimum(loneliest / 2, loneliest - _KINSHIP_MARGIN)

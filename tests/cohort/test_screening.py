@@ -1,3 +1,4 @@
+import numpy as np
 import polars as pl
 import pytest
 
@@ -212,3 +213,13 @@ def test_a_few_exomes_do_not_hide_a_panel(tmp_path):
     on_panel = (pl.col("Gene") < "SIM00080") | (pl.col(SAMPLE) < tumour(30))
     with pytest.raises(GustError, match="in the quieter half"):
         cohort_of(tmp_path, calls(tumours=600, burden=60).filter(on_panel))
+
+
+def test_a_hotspot_far_commoner_than_any_silent_variant_outlives_leaked_snps(tmp_path):
+    """The SNPs' carriers are unrelated, so only its frequency can tell the hotspot from them."""
+    rng = np.random.default_rng(0)
+    snps = foreign(400).filter(IS_SILENT).head(80)
+    leaked = [given_to(snp, *rng.choice(60, 12, replace=False) + 1) for snp in snps.iter_slices(1)]
+    cohort = cohort_of(tmp_path, calls(tumours=60), *leaked, given_to(hotspot(), *range(1, 41)))
+    assert check(cohort, "sharing").level == "warning"
+    assert (carriers(cohort, snps), carriers(cohort, hotspot())) == (0, 40)
