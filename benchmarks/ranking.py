@@ -11,8 +11,8 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.timing import GUST, best_of
-from gust_models.properties.columns import PROPERTIES
 from gust_models.ranking.options import GORLOV, METHODS
+from gust_models.ranking.tables import PROPERTIES
 
 # The default was designed on the first two tasks, and the others were looked at only afterwards.
 TASKS = ("ncg", "prostate", "breast", "lung", "colorectal")

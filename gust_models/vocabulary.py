@@ -18,6 +18,11 @@ NONCODING = "noncoding"
 KINDS = (SYNONYMOUS, MISSENSE, NONSENSE, FRAMESHIFT, INFRAME)
 TRUNCATING = (NONSENSE, SPLICE, FRAMESHIFT)
 CONSEQUENCES = (*KINDS, SPLICE, START_LOSS, STOP_LOSS, NONCODING)
+# Most severe first, in VEP's order: which of a call's several effects counts.
+SEVERITY = (
+    *(SPLICE, NONSENSE, FRAMESHIFT, STOP_LOSS, START_LOSS),
+    *(INFRAME, MISSENSE, SYNONYMOUS, NONCODING),
+)
 # What a single-base substitution can do: the last axis of every array of site counts.
 SITE_CONSEQUENCES = (SYNONYMOUS, MISSENSE, NONSENSE, SPLICE)
 

@@ -8,11 +8,11 @@ import numpy as np
 from gust_models.annotation.annotate import annotate_inputs
 from gust_models.annotation.annotated import Annotated
 from gust_models.annotation.options import InputOptions
-from gust_models.cohort.build import build_cohort
-from gust_models.features.featurize import featurize
 from gust_models.files.tables import Table
 from gust_models.methods import DEFAULT, PAPER
+from gust_models.screening.cohort import build_cohort
 from gust_models.selection.estimate import estimate_selection
+from gust_models.selection.featurize import featurize
 
 # Smaller samples of each cohort teach the forest what drivers look like in a small study.
 _SAMPLE_SHARES = (0.5, 0.25, 0.12)

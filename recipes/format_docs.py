@@ -5,11 +5,10 @@
 from pathlib import Path
 
 from gust_models.calling.tables import AGREEMENT_20_20, GENES, RULE_20_20
-from gust_models.cohort.tables import MUTATIONS, SET_ASIDE, SITES, TUMOURS
-from gust_models.features.table import FEATURES
 from gust_models.files import names
 from gust_models.files.tables import Column, TableFormat
-from gust_models.selection.table import SELECTION
+from gust_models.screening.tables import MUTATIONS, SET_ASIDE, SITES, TUMOURS
+from gust_models.selection.tables import FEATURES, SELECTION
 
 PAGE = Path(__file__).parents[1] / "docs" / "formats.md"
 

@@ -8,11 +8,11 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from gust_models.features.table import FEATURES
 from gust_models.files.tables import Table, write_rows
 from gust_models.forest.model import HUMAN_MODEL, MODEL_FILE, MOUSE_MODEL, bundled_model
 from gust_models.methods import DEFAULT, METHODS, PAPER
 from gust_models.progress import progress
+from gust_models.selection.tables import FEATURES
 from gust_models.workflow.training import LabelledFiles, train_files
 from gust_models.workflow.transfer import describe_transfer, transfer_files
 from recipes.cohorts import annotated_cohort, features_of, tcga_cohorts, training_tables

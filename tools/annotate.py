@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str:
-    from gust_models.workflow.annotation import annotate_files
+    from gust_models.workflow.steps import annotate_files
     from gust_models.workflow.summary import describe_cohort
 
     return describe_cohort(annotate_files(args.inputs, args.out, input_options(args), args.method))

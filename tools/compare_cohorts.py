@@ -53,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str:
-    from gust_models.comparison.outputs import compare_folders, describe_comparison
+    from gust_models.workflow.comparison import compare_folders, describe_comparison
 
     comparison = compare_folders(args.results, args.out, args.names, args.orthologues, args.fdr)
     return f"{describe_comparison(comparison)}\nResults are in {args.out}."

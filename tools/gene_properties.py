@@ -95,9 +95,8 @@ def _add_expression(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> str:
     from gust_models.files.outputs import staged_file
-    from gust_models.properties.build import build_properties
-    from gust_models.properties.columns import PROPERTIES
-    from gust_models.properties.sources import Sources
+    from gust_models.ranking.properties import Sources, build_properties
+    from gust_models.ranking.tables import PROPERTIES
 
     sources = Sources(**{source.name: getattr(args, source.name) for source in fields(Sources)})
     with staged_file(args.out, sources.paths()) as path:

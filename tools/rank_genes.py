@@ -31,10 +31,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> str:
     from gust_models.files.outputs import staged_file
     from gust_models.genes.orthologues import read_orthologues
+    from gust_models.ranking.design import read_properties
     from gust_models.ranking.rank import rank_genes
     from gust_models.ranking.ranker import NOVEL, load_ranker
-    from gust_models.ranking.table import RANKING
-    from gust_models.ranking.variables import read_properties
+    from gust_models.ranking.tables import RANKING
     from gust_models.tracking import model_file
 
     inputs = [path for path in (args.properties, Path(args.model), args.orthologues) if path]

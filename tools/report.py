@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str:
-    from gust_models.report.files import report_files
+    from gust_models.workflow.report import report_files
 
     written = report_files(args.results, args.out, args.gene, args.conservation, args.ranking)
     return f"Wrote {written.page} and {len(written.figures)} figures."

@@ -77,10 +77,10 @@ def run(args: argparse.Namespace) -> str:
     from gust_models.files.outputs import staged_folder
     from gust_models.plots.ranking import ranker_figures
     from gust_models.plots.style import save_figures
-    from gust_models.ranking.outputs import MODEL_FILE, describe, write_training
+    from gust_models.ranking.design import read_properties
     from gust_models.ranking.train import train_ranker
-    from gust_models.ranking.variables import read_properties
     from gust_models.tracking import Run, record
+    from gust_models.workflow.ranking import MODEL_FILE, describe, write_training
 
     options = TrainOptions(
         **{field.name: getattr(args, field.name) for field in fields(TrainOptions)}

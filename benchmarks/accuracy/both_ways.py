@@ -11,7 +11,7 @@ from gust_models.inputs.calls import read_calls
 from gust_models.inputs.options import ReadOptions
 from gust_models.methods import METHODS
 from gust_models.reference.named import open_reference
-from gust_models.simulation.formats import as_maf
+from gust_models.simulation.cohort import as_maf
 from gust_models.vocabulary import DRIVER_ROLES, UNDETERMINED
 from gust_models.workflow.options import RunOptions
 from gust_models.workflow.run import run

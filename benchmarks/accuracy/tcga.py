@@ -10,10 +10,10 @@ import polars as pl
 from benchmarks.accuracy.common import cohort_folds, score_calls, training_set, without
 from gust_models.calling.predict import predict
 from gust_models.calling.tables import GENES
-from gust_models.features.table import FEATURES
 from gust_models.forest.model import Model
 from gust_models.methods import TrainOptions
 from gust_models.progress import progress
+from gust_models.selection.tables import FEATURES
 from gust_models.training.train import train
 
 GENE_FOLDS, COHORT_FOLDS = 5, 7

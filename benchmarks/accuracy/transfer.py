@@ -15,9 +15,8 @@ from gust_models.forest.model import HUMAN_MODEL, Model, bundled_model, load_mod
 from gust_models.methods import DEFAULT, TRANSFER_KINDS, TrainOptions
 from gust_models.progress import progress
 from gust_models.tracking import Run, record
-from gust_models.training.evaluate import evaluate
 from gust_models.training.labels import Labelled, label_features, read_labels
-from gust_models.training.train import train
+from gust_models.training.train import evaluate, train
 from gust_models.training.transfer import adapt
 from gust_models.vocabulary import PG
 from gust_models.workflow.training import EVALUATION_EXPERIMENT

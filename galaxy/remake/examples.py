@@ -17,7 +17,7 @@ from gust_models.files.tables import Table, write_rows
 from gust_models.reference.reference import Reference
 from gust_models.reference.storage import save_reference
 from gust_models.simulation.cohort import TRUTH, simulate
-from gust_models.simulation.genome import made_up_reference
+from gust_models.simulation.mutagen import made_up_reference
 from gust_models.simulation.options import Scenario
 from gust_tools.cli import main
 

@@ -1,32 +1,47 @@
 """From call files to an annotated cohort."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import polars as pl
 
 from gust_models.annotation.annotated import (
+    ENGINEERED,
+    EXCLUDED,
     GENE_COLUMNS,
+    MITOCHONDRIAL,
     MUTATION_COLUMNS,
+    OFF_PANEL,
     Annotated,
+    Sieve,
     mark_engineered,
 )
-from gust_models.annotation.classes import classify
-from gust_models.annotation.engineered import engineered_alleles, engineered_calls
-from gust_models.annotation.events import CALL, single_events
-from gust_models.annotation.filters import Annotator, calls_on_panel, excluded_calls, panel_genes
+from gust_models.annotation.assemblies import SpeciesClaims
+from gust_models.annotation.events import CALL, classify, single_events
+from gust_models.annotation.filters import (
+    Annotator,
+    calls_on_panel,
+    engineered_alleles,
+    engineered_calls,
+    excluded_calls,
+    panel_genes,
+)
 from gust_models.annotation.from_file import FileAnnotator
 from gust_models.annotation.from_reference import ReferenceAnnotator
 from gust_models.annotation.options import InputOptions
-from gust_models.annotation.reading import read_coding_calls
-from gust_models.annotation.set_aside import ENGINEERED, EXCLUDED, MITOCHONDRIAL, OFF_PANEL, Sieve
-from gust_models.annotation.species import SpeciesClaims
 from gust_models.errors import GustError
+from gust_models.inputs.calls import iter_calls
+from gust_models.inputs.options import ReadOptions
 from gust_models.inputs.regions import read_panel
+from gust_models.inputs.rows import Calls, joined_calls
 from gust_models.inputs.sample_sheet import SampleSheet, read_sample_sheet
+from gust_models.inputs.sites import lettered_chromosomes
 from gust_models.reference.named import open_reference
+
+# Rows annotated at a time: enough to spread the fixed costs, and few enough to bound memory.
+_BATCH_ROWS = 100_000
 
 
 def annotate_inputs(
@@ -115,3 +130,46 @@ def _require_mutations(rows: pl.DataFrame, sieve: Sieve) -> None:
         reasons = sieve.rows()["reason"].cast(pl.String).value_counts().sort("reason")
         counts = "; ".join(f"{reason}: {count:,}" for reason, count in reasons.iter_rows())
         raise GustError(f"no coding mutation is left to analyse. Calls set aside ({counts})")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Each tumour's number of rows, the stated assembly, and what the readers remarked."""
+
+    calls: Counter[str]
+    assembly: str | None
+    notes: list[str]
+
+
+def read_coding_calls(
+    paths: Iterable[Path],
+    reading: ReadOptions,
+    annotator: Annotator,
+    claims: SpeciesClaims,
+    sieve: Sieve,
+) -> tuple[pl.DataFrame, Reading]:
+    """The rows come apart from the rest, so that the caller can let go of them."""
+    parts, notes, calls, assembly = [], list[str](), Counter[str](), None
+    for batch in _gathered(iter_calls(sorted(map(Path, paths)), reading)):
+        assembly = batch.assembly
+        notes += batch.notes
+        calls.update(dict.fromkeys(batch.samples, 0))
+        calls.update(dict(batch.rows["sample"].value_counts().rows()))
+        claims.add_calls(batch.rows, assembly)
+        rows = sieve.remove_with_reasons(batch.rows, pl.col("reason"))
+        parts.append(annotator.coding_calls(lettered_chromosomes(rows, claims.species), sieve))
+    return pl.concat(parts, rechunk=True), Reading(calls, assembly, notes)
+
+
+def _gathered(batches: Iterable[Calls]) -> Iterator[Calls]:
+    """Small batches, such as one table each, joined into large ones."""
+    held: list[Calls] = []
+    size = 0
+    for batch in batches:
+        held.append(batch)
+        size += len(batch.rows)
+        if size >= _BATCH_ROWS:
+            yield joined_calls(held)
+            held, size = [], 0
+    if held:
+        yield joined_calls(held)

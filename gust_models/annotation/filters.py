@@ -1,5 +1,7 @@
-"""--exclude and --genes: the calls, and the genes, that the user rules out."""
+"""--exclude, --genes and --engineered: the calls, and the genes, that the user rules out."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
@@ -10,13 +12,14 @@ from gust_models.annotation.assemblies import (
     check_stated_assembly,
     tally_fits,
 )
-from gust_models.annotation.classes import ALT_LENGTH, REF_LENGTH
+from gust_models.annotation.events import ALT_LENGTH, REF_LENGTH
 from gust_models.annotation.from_file import FileAnnotator
 from gust_models.annotation.from_reference import ReferenceAnnotator
-from gust_models.annotation.gene_lists import find_genes
 from gust_models.errors import GustError
 from gust_models.files.quoting import first_few, shortened
 from gust_models.genes.intervals import covered_bases
+from gust_models.genes.names import BARE_NAME, resolve_names
+from gust_models.inputs.effects import short_changes
 from gust_models.inputs.regions import Panel, read_exclusions
 from gust_models.inputs.sites import lettered_chromosomes
 from gust_models.reference.reference import SPLICE_SITE
@@ -26,6 +29,8 @@ Annotator = FileAnnotator | ReferenceAnnotator
 _VARIANT = ["chrom", "pos", "ref", "alt"]
 _NAMES_SHOWN = 10
 _SAMPLED_A_BATCH = 2000
+
+_SCHEMA = pl.Schema(dict.fromkeys(("sample", "entry", "name", "text"), pl.String))
 
 
 def excluded_calls(path: Path, rows: pl.DataFrame, annotator: Annotator) -> pl.Series:
@@ -114,3 +119,61 @@ def _single_changes(variants: pl.DataFrame) -> pl.DataFrame:
         .filter(pl.col("ref") != pl.col("alt"))
     )
     return pl.concat([variants.filter(~is_several), split.drop("at")])
+
+
+def engineered_alleles(
+    entries: Iterable[tuple[str | None, str]], genes: pl.DataFrame, species: str
+) -> pl.DataFrame:
+    """sample, entry, gene_id and protein_change, from pairs of a tumour (None for all) and text.
+
+    The text is `GENE` or `GENE:CHANGE`, or several of them between commas or semicolons.
+    """
+    alleles = pl.DataFrame(
+        [
+            (sample, entry, *_parts(entry))
+            for sample, text in entries
+            for entry in re.findall(r"[^,;|\s]+", re.sub(r"\s*:\s*", ":", text))
+        ],
+        _SCHEMA,
+        orient="row",
+    )
+    alleles = alleles.with_columns(protein_change=short_changes(alleles["text"]))
+    alleles = alleles.join(find_genes(alleles["name"], genes, species), on="name", how="left")
+    has_no_change = pl.col("text").is_not_null() & pl.col("protein_change").is_null()
+    wrong = alleles.filter(pl.col("gene_id").is_null() | has_no_change)["entry"].unique().sort()
+    if len(wrong):
+        listed = ", ".join(f"'{shortened(entry)}'" for entry in wrong.head(10))
+        raise GustError(
+            f"the engineered alleles {listed} name no {species} gene, or no change of its protein; "
+            "write them as Kras or Kras:p.G12D, and leave out foreign genes such as Cre"
+        )
+    return alleles.select("sample", "entry", "gene_id", "protein_change").sort(pl.all())
+
+
+def engineered_calls(rows: pl.DataFrame, alleles: pl.DataFrame) -> tuple[pl.Series, list[str]]:
+    """Whether each call is an engineered allele; and notes on changes that no call has."""
+
+    def agrees(name: str) -> pl.Expr:
+        wanted = pl.col(f"{name}_wanted")
+        return wanted.is_null() | (wanted == pl.col(name))
+
+    calls = rows.select("sample", "gene_id", "protein_change").with_row_index("row")
+    pairs = calls.join(alleles, on="gene_id", suffix="_wanted")
+    pairs = pairs.filter(agrees("sample"), agrees("protein_change"))
+    unseen = sorted(set(alleles.drop_nulls("protein_change")["entry"]).difference(pairs["entry"]))
+    notes = [f"No call is the engineered allele {shortened(entry)}." for entry in unseen]
+    return calls["row"].is_in(pairs["row"].implode()), notes
+
+
+def _parts(entry: str) -> tuple[str, str | None]:
+    name, _, change = entry.partition(":")
+    return name, change or None
+
+
+def find_genes(names: pl.Series, genes: pl.DataFrame, species: str) -> pl.DataFrame:
+    """`name` and `gene_id` for the names found: among `genes`, else through the bundled table."""
+    asked = names.unique().to_frame("name")
+    own = pl.concat(genes.select("gene_id", name=column) for column in ("gene_id", "gene"))
+    found = asked.join(own.unique(), left_on=BARE_NAME, right_on="name").select("name", "gene_id")
+    others = resolve_names(asked.join(found, on="name", how="anti")["name"], species)
+    return pl.concat([found, others.select("name", "gene_id").drop_nulls()])

@@ -5,14 +5,19 @@ from functools import cached_property
 
 import polars as pl
 
+from gust_models.annotation.annotated import (
+    NOT_CODING,
+    REFERENCE_MISMATCH,
+    CountedSites,
+    Sieve,
+    Sites,
+)
 from gust_models.annotation.assemblies import (
     check_bases,
     check_chromosomes,
     check_stated_assembly,
     tally_fits,
 )
-from gust_models.annotation.set_aside import NOT_CODING, REFERENCE_MISMATCH, Sieve
-from gust_models.annotation.sites import CountedSites, Sites
 from gust_models.genes.intervals import covered_bases
 from gust_models.genes.names import resolve_names
 from gust_models.genes.table import ASSEMBLIES, gene_table

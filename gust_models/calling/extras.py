@@ -11,7 +11,7 @@ from gust_models.files.tables import Column, Table
 from gust_models.genes.names import resolve_names
 from gust_models.genes.orthologues import read_orthologues
 from gust_models.genes.table import ASSEMBLIES
-from gust_models.ranking.table import RANKING
+from gust_models.ranking.tables import RANKING
 from gust_models.vocabulary import OG, TSG
 
 EXTRA_COLUMNS = (

@@ -5,13 +5,13 @@ import polars as pl
 
 from gust_models.calling.reasons import SUGGESTIVE, reason
 from gust_models.calling.tables import GENES
-from gust_models.cohort.tables import same_cohort
 from gust_models.errors import GustError
 from gust_models.files.tables import Table
 from gust_models.forest.decisions import Q_VALUE, decide, is_scorable, q_values
 from gust_models.forest.forest import ROC_THRESHOLDS
 from gust_models.forest.model import Model
 from gust_models.methods import PAPER_MIN_MUTATIONS, CallOptions
+from gust_models.screening.tables import same_cohort
 from gust_models.vocabulary import DRIVER_ROLES, KINDS, PG, ROLES, SYNONYMOUS, UNDETERMINED
 
 _HIGH_CONFIDENCE = 0.99

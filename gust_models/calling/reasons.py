@@ -5,8 +5,8 @@ from typing import Any
 
 import polars as pl
 
-from gust_models.features.peaks import WINDOW
 from gust_models.methods import PAPER
+from gust_models.selection.residues import WINDOW
 from gust_models.vocabulary import (
     DRIVER_ROLES,
     FRAMESHIFT,

@@ -3,8 +3,8 @@
 import polars as pl
 
 from gust_models.calling.tables import AGREEMENT_20_20, RULE_20_20
-from gust_models.cohort.tables import same_cohort
 from gust_models.files.tables import Table
+from gust_models.screening.tables import same_cohort
 from gust_models.vocabulary import KINDS, MISSENSE, OG, PG, ROLES, TSG, UNDETERMINED
 
 BOTH = "both"

@@ -1,9 +1,14 @@
 """The tables that predict and compare-20-20 write."""
 
-from gust_models.cohort.tables import GENE, GENE_ID, INPUT_GENE, PROTEIN_LENGTH
-from gust_models.features.table import EVIDENCE_COLUMNS, PUBLISHED_COLUMNS
 from gust_models.files.tables import Column, TableFormat
-from gust_models.selection.table import COEFFICIENT_COLUMNS, COUNT_COLUMNS, ENGINEERED
+from gust_models.screening.tables import GENE, GENE_ID, INPUT_GENE, PROTEIN_LENGTH
+from gust_models.selection.tables import (
+    COEFFICIENT_COLUMNS,
+    COUNT_COLUMNS,
+    ENGINEERED,
+    EVIDENCE_COLUMNS,
+    PUBLISHED_COLUMNS,
+)
 
 CALL = Column("call", str, "OG, TSG, PG, or undetermined when there is too little to tell")
 

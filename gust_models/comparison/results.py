@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gust_models.calling.tables import GENES
-from gust_models.cohort.tables import MUTATIONS, SITES, TUMOURS, same_cohort
 from gust_models.comparison.options import MAX_COHORTS
 from gust_models.errors import GustError, UsageError
 from gust_models.files import names
 from gust_models.files.compressed import read_bytes
 from gust_models.files.tables import Table
+from gust_models.screening.tables import MUTATIONS, SITES, TUMOURS, same_cohort
 
 _OPTIONAL = {names.MUTATIONS_FILE: MUTATIONS, names.SITES_FILE: SITES, names.TUMOURS_FILE: TUMOURS}
 

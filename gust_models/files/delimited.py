@@ -1,9 +1,12 @@
 """Users' own tables and lists, as people really save them: TSV, CSV or xlsx."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import lru_cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,11 +21,20 @@ from gust_models.files.blocks import (
     split_blocks,
     workbook_sheets,
 )
-from gust_models.files.cells import read_cells, split_line
 from gust_models.files.compressed import MAX_WHOLE_FILE_BYTES, open_bytes
 from gust_models.files.faults import Faults
-from gust_models.files.headers import Columns, Header, find_header
 from gust_models.files.quoting import listed, shortened
+
+_QUOTED = r'"[^"]*(?:""[^"]*)*"'
+_MAX_LINES_IN_CELL = 50
+_SPARE_CELLS = 1 << 22
+
+Columns = Mapping[str, Sequence[str]]
+
+_SEPARATORS = "\t,;| "
+_CONTENT_LINE = re.compile(rb"(?m)^(?!#)[\t,;| ]*[^\t,;| \n].*\n")
+_MAX_TITLE_LINES = 30
+_MAX_HEADER_BYTES = 1 << 18
 
 Sheets = dict[str, Iterator[Block]]
 
@@ -32,6 +44,172 @@ _BATCH_ROWS = 300_000
 _COMMENT = r"^#(?:[^0-9N]|N[^/A]|$)|^```"
 _NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"
 _PADDING = " \t\xa0\u200b\ufeff"
+
+
+def split_line(line: str, separator: str) -> list[str]:
+    """The cells of one line. A quote counts only where a pair encloses a whole cell."""
+    if separator == " ":
+        line = re.sub(" +", " ", line.strip())
+    if '"' not in line:
+        return line.split(separator)
+    mark = re.escape(separator)
+    cells = re.findall(f"(?: *({_QUOTED}) *|([^{mark}]*)){mark}", line + separator)
+    return [quoted[1:-1].replace('""', '"') if quoted else bare for quoted, bare in cells]
+
+
+def read_cells(
+    path: Path, block: Block, separator: str, width: int, wanted: Sequence[int]
+) -> pl.DataFrame:
+    """As `cut_cells`, for a table that may have quotes, or runs of spaces between its cells."""
+    if separator == " ":
+        text = block.lines()["text"].str.strip_chars().str.replace_all(" +", " ")
+        block = replace(block, data=_joined(text))
+    is_quoted = b'"' in block.data
+    if is_quoted:
+        block = replace(block, data=_with_sound_quotes(block, separator, width))
+    return cut_cells(path, block, separator, width, wanted, is_quoted)
+
+
+def cut_cells(
+    path: Path,
+    block: Block,
+    separator: str,
+    width: int,
+    wanted: Sequence[int],
+    is_quoted: bool = False,
+) -> pl.DataFrame:
+    """A row for each line: `line`, and the `wanted` cells under their indices as names.
+
+    The cell at index `width` is the first that a line should not have.
+    """
+    numbers, data = pl.int_range(pl.len(), dtype=pl.Int64) + block.first_line, block.data
+    if _is_sparse(block, wanted):
+        lines = block.lines().filter(pl.col("text") != "")
+        numbers, data = pl.lit(lines["line"]), _joined(lines["text"])
+        if _is_sparse(replace(block, data=data), wanted):
+            raise GustError(
+                f"{path}, from line {block.first_line}: most lines have far fewer cells "
+                f"than the header's {width}"
+            )
+    header = separator.join(map(str, range(width + 1))).encode()
+    cells = pl.read_csv(
+        b"%b\n%b" % (header, data),
+        columns=sorted(set(wanted)),
+        separator=separator,
+        quote_char='"' if is_quoted else None,
+        infer_schema=False,
+        truncate_ragged_lines=True,
+        encoding="utf8-lossy",
+    )
+    return cells.with_columns(line=numbers)
+
+
+def _is_sparse(block: Block, wanted: Sequence[int]) -> bool:
+    """A sound line has a byte for each cell. Lines far shorter would fill memory with nulls."""
+    return block.line_count * len(wanted) > len(block.data) + _SPARE_CELLS
+
+
+def _with_sound_quotes(block: Block, separator: str, width: int) -> bytes:
+    """The same lines, rewritten so that no quote is left open at the end of one."""
+    mark = re.escape(separator) if separator == "|" else separator
+    cell = f'(?:{_QUOTED}|[^"{mark}]*)'
+    sound = f"^{cell}(?:{mark}{cell})*$"
+    text = block.lines()["text"]
+    unsound = text.str.contains(sound).not_().arg_true().to_list()
+    if not unsound:
+        return block.data
+    lines = text.to_list()
+    for start, end in zip(unsound, [*unsound[1:], None], strict=True):
+        if end and _is_one_row(lines, start, end, separator, width):
+            lines[start : end + 1] = [" ".join(lines[start : end + 1])] + [""] * (end - start)
+        cells = (cell.replace('"', '""') for cell in split_line(lines[start], separator))
+        lines[start] = separator.join(f'"{cell}"' for cell in cells)
+    return _joined(pl.Series(lines))
+
+
+def _is_one_row(lines: list[str], start: int, end: int, separator: str, width: int) -> bool:
+    """Whether these lines are one row with line breaks in a cell, not rows with stray quotes."""
+    if end - start > _MAX_LINES_IN_CELL:
+        return False
+    parts = lines[start : end + 1]
+    whole_rows = sum(len(split_line(part, separator)) >= width for part in parts)
+    return whole_rows < 2 and len(split_line(" ".join(parts), separator)) == width
+
+
+def _joined(lines: pl.Series) -> bytes:
+    return f"{lines.str.join(chr(10)).item()}\n".encode() if len(lines) else b""
+
+
+@dataclass(frozen=True)
+class Header:
+    """`places` gives, for each of our columns that is present, the cells with its heading."""
+
+    cells: list[str]
+    separator: str
+    places: dict[str, list[int]]
+    end: int
+
+    def missing(self, columns: Columns, required: Sequence[str]) -> list[str]:
+        """A phrase for each required column that is absent, with the nearest one present."""
+        taken = {index for indices in self.places.values() for index in indices}
+        spare = {heading_key(cell): cell for i, cell in enumerate(self.cells) if i not in taken}
+        return [_absence(columns[name], spare) for name in required if name not in self.places]
+
+
+@lru_cache(maxsize=4096)
+def heading_key(heading: str) -> str:
+    """What is left of a heading without its case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", heading).casefold()
+
+
+def find_header(block: Block, columns: Columns) -> Header | None:
+    """The early line that names most of `columns`; titles and comments may stand above it."""
+    keys = {name: [heading_key(s) for s in spellings] for name, spellings in columns.items()}
+    best, best_rank = None, None
+    for line, end in _early_lines(block):
+        for separator in _SEPARATORS:
+            if separator != "\t" and (separator not in line or (separator == " " and "\t" in line)):
+                continue
+            cells = [cell.strip() for cell in split_line(line, separator)]
+            places = _places(cells, keys)
+            if separator == " " and 2 * len(places) <= len(cells):
+                continue  # a sentence that happens to hold a heading
+            filled = sum(map(bool, cells))
+            rank = (len(places), not line.startswith("#") and filled > 1, min(filled, 2))
+            if best_rank is None or rank > best_rank:
+                best, best_rank = Header(cells, separator, places, end), rank
+        if best and best.end == end and len(best.places) > 2 and not line.startswith("#"):
+            break
+    return best
+
+
+def _early_lines(block: Block) -> Iterator[tuple[str, int]]:
+    """Each line that may be the header, and where it ends. Of leading comments, only the last."""
+    data = block.data
+    spans = [match.span() for match in islice(_CONTENT_LINE.finditer(data), _MAX_TITLE_LINES + 1)]
+    comment = data.rfind(b"\n#", 0, spans[0][0] if spans else len(data)) + 1
+    if data.startswith(b"#", comment):
+        spans.insert(0, (comment, data.index(b"\n", comment) + 1))
+    for start, end in spans:
+        yield data[start : min(end - 1, start + _MAX_HEADER_BYTES)].decode(errors="replace"), end
+
+
+def _places(cells: list[str], keys: Mapping[str, list[str]]) -> dict[str, list[int]]:
+    indices: dict[str, list[int]] = {}
+    for index, cell in enumerate(cells):
+        indices.setdefault(heading_key(cell), []).append(index)
+    found = {name: [indices[k] for k in spelt if k in indices] for name, spelt in keys.items()}
+    return {name: places[0] for name, places in found.items() if places}
+
+
+def _absence(spellings: Sequence[str], present: Mapping[str, str]) -> str:
+    names = " or ".join(f"'{spelling}'" for spelling in spellings[:2])
+    for cutoff in (0.8, 0.5):
+        for spelling in spellings:
+            if near := get_close_matches(heading_key(spelling), present, n=1, cutoff=cutoff):
+                nearest = shortened(present[near[0]])
+                return f"the column {names} is missing (the nearest is '{nearest}')"
+    return f"the column {names} is missing"
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
-from gust_models.forest.calibration import blended_odds, role_probabilities
 from gust_models.forest.trees import Trees
 from gust_models.vocabulary import PG, ROLES
 
@@ -14,6 +13,9 @@ QUANTILE_LEVELS = np.linspace(0, 1, 201)
 ROC_THRESHOLDS = np.linspace(0, 1, 401)
 # A gene with less evidence of every kind is no candidate: it is not shown to the trees.
 GATE_FEATURE, GATE = "evidence_strongest", 1.5
+
+# Votes of 0 and 1 still leave some doubt.
+_DOUBT = 0.005
 
 
 @dataclass(frozen=True)
@@ -85,3 +87,25 @@ def is_candidate(features: tuple[str, ...], rows: np.ndarray) -> np.ndarray:
 
 def no_rescaling(width: int) -> np.ndarray:
     return np.array([np.ones(width), np.zeros(width)])
+
+
+def vote_odds(votes: np.ndarray) -> np.ndarray:
+    """[row, question] from [row, role]."""
+    og, tsg, pg = votes.T
+    driver = np.log((og + tsg + _DOUBT) / (pg + _DOUBT))
+    share = (og + _DOUBT) / (og + tsg + 2 * _DOUBT)
+    return np.column_stack([driver, np.log((share + _DOUBT) / (1 - share + _DOUBT))])
+
+
+def blended_odds(votes: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Log odds for two questions: is the gene a driver, and if so, is it an oncogene.
+
+    Each adds the forest's answer to a logistic model's, which extrapolates where trees cannot.
+    `weights` is [question, (intercept, the votes, each feature)].
+    """
+    return weights[:, 0] + weights[:, 1] * vote_odds(votes) + np.arcsinh(rows) @ weights[:, 2:].T
+
+
+def role_probabilities(odds: np.ndarray) -> np.ndarray:
+    driver, oncogene = (0.5 + 0.5 * np.tanh(odds / 2)).T
+    return np.column_stack([driver * oncogene, driver * (1 - oncogene), 1 - driver])

@@ -14,11 +14,11 @@ import polars as pl
 
 from gust_models import __version__
 from gust_models.errors import GustError
-from gust_models.features.table import FEATURES
 from gust_models.files.estimators import load_estimator, save_estimator
 from gust_models.forest.decisions import RULES
 from gust_models.forest.forest import Forest
 from gust_models.methods import METHODS
+from gust_models.selection.tables import FEATURES
 from gust_models.tracking import model_file
 from gust_models.vocabulary import ROLES
 

@@ -9,7 +9,7 @@ import polars as pl
 from gust_models.errors import GustError
 from gust_models.inputs.ledger import Ledger
 from gust_models.inputs.rows import BLANKS, FAILED_FILTER, map_distinct
-from gust_models.inputs.vcf_header import header_values
+from gust_models.inputs.vcf_file import header_values
 
 # MuSE grades its calls in FILTER. As at the GDC, all but its lowest grade pass.
 _PASSING = re.compile(r"(?i)pass(ed)?|keep|tier[1-4]")

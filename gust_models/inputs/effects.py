@@ -1,8 +1,9 @@
 """A file's own annotation of each call, in our words."""
 
+import re
+
 import polars as pl
 
-from gust_models.inputs import terms
 from gust_models.inputs.rows import map_distinct, text_of
 from gust_models.vocabulary import (
     FRAMESHIFT,
@@ -10,10 +11,51 @@ from gust_models.vocabulary import (
     MISSENSE,
     NONCODING,
     NONSENSE,
+    SEVERITY,
     SPLICE,
     START_LOSS,
+    STOP_LOSS,
     SYNONYMOUS,
 )
+
+# Effects that only the protein change, or the method, turns into one of our consequences.
+NEAR_JUNCTION = "near_junction"  # Oncotator's Splice_Site takes in two bases of the exon
+SPLICE_REGION = "splice_region"
+SILENT_SPLICE_REGION = "silent_splice_region"
+PROTEIN_ALTERING = "protein_altering"
+STOP_RETAINED = "stop_retained"
+UNTOLD = "untold"
+
+# Terms are in lower case, without punctuation or "variant".
+_PATTERNS = {
+    SPLICE: "splice(acceptor|donor)|splicesite(acceptor|donor)|splicing|splice|ess(ential)?splice"
+    "|exonloss",
+    NEAR_JUNCTION: "splicesite(snp|del|ins|[dto]np)?",
+    NONSENSE: "nonsense(mutation)?|stopgain(ed|snv)?",
+    FRAMESHIFT: "frameshift(del|ins|indel|deletion|insertion|(block)?substitution|elongation"
+    "|truncation|mutation)?",
+    STOP_LOSS: "nonstop(mutation)?|stoplos(t|s|ssnv)|stopcodon(del|ins)|readthrough",
+    START_LOSS: "translationstartsite|startlos[st]|initiatorcodon(change)?"
+    "|startcodon(snp|del|ins|[dto]np)",
+    INFRAME: "(disruptive|conservative)?inframe(del|ins|indel|deletion|insertion|codongain"
+    "|codonloss)?|nonframeshift(deletion|insertion)",
+    MISSENSE: "missense(mutation)?|nonsynonymous(snv|codon|coding)?|rareaminoacid",
+    PROTEIN_ALTERING: "proteinaltering|inframealtering|nonframeshift(block)?substitution",
+    SPLICE_REGION: "spliceregion|splicedonor(5thbase|region)|splicepolypyrimidinetract",
+    STOP_RETAINED: "(stop|start)retained",
+    SYNONYMOUS: "silent(mutation)?|synonymous(snv|codon|coding)?",
+    UNTOLD: "codingsequence|targetedregion|unknown|couldnotdetermine|exonic|sequence",
+    NONCODING: ".*(utr|intron|flank|stream|genic|noncoding|nonproteincoding|rna|regulatory|tfbs"
+    "|bindingsite).*|igr|exon|(nmd|nc|coding)?transcript|denovostart.*|incompleteterminalcodon"
+    "|sequencefeature|gene",
+}
+# Each of those ranks just below one of our consequences.
+_BELOW = {
+    SPLICE: (NEAR_JUNCTION,),
+    MISSENSE: (PROTEIN_ALTERING, SILENT_SPLICE_REGION, SPLICE_REGION, STOP_RETAINED),
+    SYNONYMOUS: (UNTOLD,),
+}
+EFFECTS = [effect for kind in SEVERITY for effect in (kind, *_BELOW.get(kind, ()))]
 
 # The columns that may hold terms, most telling first.
 TERM_COLUMNS = ("terms", "class", "region")
@@ -27,11 +69,24 @@ _SUBSTITUTION = r"^p\.[A-Z*]\d+[A-WYZ*=]$"
 _ENSEMBL_GENE = r"^(ENS[A-Z]*G\d+)"
 # VEP's leading terms that are none of the papers' five kinds.
 _UNCOUNTED_BY_PAPERS = (
-    terms.SILENT_SPLICE_REGION,
-    terms.SPLICE_REGION,
-    terms.PROTEIN_ALTERING,
-    terms.STOP_RETAINED,
+    SILENT_SPLICE_REGION,
+    SPLICE_REGION,
+    PROTEIN_ALTERING,
+    STOP_RETAINED,
 )
+
+
+def effect_of(terms: str) -> str | None:
+    """The most severe of one or more joined terms; None if none of them is known."""
+    words = {re.sub(r"[\W_]+|variant", "", term) for term in re.split("[&,;+|:]", terms.lower())}
+    effects = [
+        effect
+        for effect in EFFECTS
+        if effect in _PATTERNS and any(re.fullmatch(_PATTERNS[effect], word) for word in words)
+    ]
+    if effects[:1] == [SPLICE_REGION] and {SYNONYMOUS, STOP_RETAINED}.intersection(effects):
+        return SILENT_SPLICE_REGION
+    return effects[0] if effects else None
 
 
 def with_effects(rows: pl.DataFrame, as_published: bool) -> pl.DataFrame:
@@ -40,7 +95,7 @@ def with_effects(rows: pl.DataFrame, as_published: bool) -> pl.DataFrame:
     Reads whichever are present of TERM_COLUMNS, symbol, gene, gene_id, transcript,
     protein_change, protein_position, cds_position, protein_length, codons and context.
     """
-    effects = [map_distinct(rows[name], terms.effect_of) for name in TERM_COLUMNS if name in rows]
+    effects = [map_distinct(rows[name], effect_of) for name in TERM_COLUMNS if name in rows]
     rows = rows.with_columns(
         protein_change=short_changes(
             rows.with_columns(text=text_of(rows, "protein_change"))["text"]
@@ -109,7 +164,7 @@ def _consequence(as_published: bool) -> pl.Expr:
         .then(pl.lit(NONSENSE))
         .otherwise(pl.lit(MISSENSE))
     )
-    is_exonic = (effect == terms.NEAR_JUNCTION) & (ref_length <= 1)
+    is_exonic = (effect == NEAR_JUNCTION) & (ref_length <= 1)
     rules = [
         (is_exonic & (growth == 0) & change.str.contains(_SUBSTITUTION), substitution),
         (is_exonic & change.str.ends_with("fs"), pl.lit(FRAMESHIFT)),
@@ -118,19 +173,19 @@ def _consequence(as_published: bool) -> pl.Expr:
         rules.append((effect.is_in(_UNCOUNTED_BY_PAPERS), pl.lit(NONCODING)))
     else:
         rules += [
-            ((effect == terms.SPLICE_REGION) & change.str.ends_with("="), pl.lit(SYNONYMOUS)),
-            ((effect == terms.PROTEIN_ALTERING) & (growth == 0), substitution),
+            ((effect == SPLICE_REGION) & change.str.ends_with("="), pl.lit(SYNONYMOUS)),
+            ((effect == PROTEIN_ALTERING) & (growth == 0), substitution),
             ((effect == NONSENSE) & (growth % 3 != 0), pl.lit(FRAMESHIFT)),
             ((effect == MISSENSE) & change.str.contains(r"^p\.M1\D$"), pl.lit(START_LOSS)),
         ]
     plain = effect.replace(
         {
-            terms.NEAR_JUNCTION: SPLICE,
-            terms.SPLICE_REGION: NONCODING,
-            terms.SILENT_SPLICE_REGION: SYNONYMOUS,
-            terms.STOP_RETAINED: SYNONYMOUS,
-            terms.PROTEIN_ALTERING: INFRAME,
-            terms.UNTOLD: None,
+            NEAR_JUNCTION: SPLICE,
+            SPLICE_REGION: NONCODING,
+            SILENT_SPLICE_REGION: SYNONYMOUS,
+            STOP_RETAINED: SYNONYMOUS,
+            PROTEIN_ALTERING: INFRAME,
+            UNTOLD: None,
         }
     )
     return pl.coalesce(*(pl.when(holds).then(result) for holds, result in rules), plain)

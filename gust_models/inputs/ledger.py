@@ -9,9 +9,9 @@ import polars as pl
 from gust_models.errors import GustError
 from gust_models.files.faults import Faults
 from gust_models.files.quoting import shortened
-from gust_models.inputs.assemblies import KNOWN_ASSEMBLIES
 from gust_models.inputs.names import Source
 from gust_models.inputs.rows import FAILED_FILTER, Calls, conformed
+from gust_models.inputs.sites import KNOWN_ASSEMBLIES
 
 # One name in more files than this, and in most of the cohort's, is a pipeline's stand-in.
 _MAX_FILES_OF_ONE_NAME = 2

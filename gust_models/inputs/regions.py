@@ -11,9 +11,14 @@ import polars as pl
 from gust_models.errors import GustError
 from gust_models.files.blocks import BLOCK_BYTES, Block
 from gust_models.files.compressed import MAX_WHOLE_FILE_BYTES, open_bytes
-from gust_models.files.delimited import content_lines, list_items, open_sheets, read_sheets
+from gust_models.files.delimited import (
+    content_lines,
+    heading_key,
+    list_items,
+    open_sheets,
+    read_sheets,
+)
 from gust_models.files.faults import Faults
-from gust_models.files.headers import heading_key
 from gust_models.inputs.rows import SCHEMA, map_distinct
 from gust_models.inputs.sites import MAX_POSITION, plain_chromosome, whole_numbers, with_sites
 from gust_models.inputs.vcf_file import VcfFile, open_vcf

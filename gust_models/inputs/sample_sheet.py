@@ -9,9 +9,8 @@ from pathlib import Path
 import polars as pl
 
 from gust_models.errors import GustError
-from gust_models.files.delimited import read_user_table
+from gust_models.files.delimited import heading_key, read_user_table
 from gust_models.files.faults import Faults
-from gust_models.files.headers import heading_key
 from gust_models.files.quoting import listed, shortened, with_nearest
 from gust_models.inputs.names import without_suffixes
 from gust_models.inputs.rows import text_of

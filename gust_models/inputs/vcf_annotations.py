@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from gust_models.inputs.effects import EFFECTS, effect_of
 from gust_models.inputs.rows import map_distinct
-from gust_models.inputs.terms import SEVERITY, effect_of
-from gust_models.inputs.vcf_header import VcfHeader
+from gust_models.inputs.vcf_file import VcfHeader
 from gust_models.vocabulary import NONCODING
 
 # Our name for each field of an annotation that we read.
@@ -135,7 +135,7 @@ def _chosen(entries: pl.DataFrame) -> pl.DataFrame:
         ~is_coding,
         pl.col("mane").is_null(),
         pl.col("canonical").is_null(),
-        pl.col("severity") >= SEVERITY.index(NONCODING),
+        pl.col("severity") >= EFFECTS.index(NONCODING),
         -length.fill_null(0),
         transcript.str.len_bytes(),
         transcript,
@@ -153,4 +153,4 @@ def _chosen(entries: pl.DataFrame) -> pl.DataFrame:
 
 def _severity(terms: str) -> int:
     effect = effect_of(terms)
-    return SEVERITY.index(effect) if effect else len(SEVERITY)
+    return EFFECTS.index(effect) if effect else len(EFFECTS)

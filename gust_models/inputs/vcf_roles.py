@@ -12,8 +12,7 @@ from gust_models.errors import GustError
 from gust_models.files.quoting import listed
 from gust_models.inputs.names import is_placeholder
 from gust_models.inputs.options import ReadOptions
-from gust_models.inputs.vcf_file import VcfFile, sample_column
-from gust_models.inputs.vcf_header import VcfHeader, header_values
+from gust_models.inputs.vcf_file import VcfFile, VcfHeader, header_values, sample_column
 
 _CARRIES = r"^[^:]*[1-9]"  # a genotype with any ALT allele
 

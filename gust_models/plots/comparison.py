@@ -10,8 +10,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 from scipy.cluster import hierarchy
 
-from gust_models.comparison.compare import Comparison
-from gust_models.comparison.concordance import CALL_ORDER
+from gust_models.comparison.compare import CALL_ORDER, Comparison
 from gust_models.comparison.options import FIGURES
 from gust_models.comparison.tables import SUGGESTIVE
 from gust_models.plots.style import (

@@ -7,8 +7,8 @@ from sklearn.metrics import roc_curve
 
 from gust_models.plots.style import without_formulas
 from gust_models.plots.training import distributions_figure, importance_figure, roc_figure
-from gust_models.properties.columns import LENGTHS
-from gust_models.ranking.explain import importances
+from gust_models.ranking.rank import importances
+from gust_models.ranking.tables import LENGTHS
 from gust_models.ranking.train import Training
 
 _BARS, _PANELS = 25, 12

@@ -7,10 +7,10 @@ import polars as pl
 from scipy import stats
 
 from gust_models.files.tables import Table
+from gust_models.ranking.classifiers import chi_squared
+from gust_models.ranking.design import term_labels, term_matrix
 from gust_models.ranking.methods import slim_terms
-from gust_models.ranking.naive_bayes import chi_squared
 from gust_models.ranking.validation import auc
-from gust_models.ranking.variables import term_labels, term_matrix
 
 # Two sets of genes, as masks, under their names.
 Contrasts = Mapping[tuple[str, str], tuple[np.ndarray, np.ndarray]]

@@ -8,21 +8,28 @@ import polars as pl
 from scipy import special
 
 from gust_models.errors import GustError
-from gust_models.properties import columns
-from gust_models.properties.giveaways import BARRED_KEYWORDS, names_disease_genes
-from gust_models.ranking import naive_bayes, ridge, rivals, stepwise
-from gust_models.ranking.design import Design, Encoding, Fit, plain_encoding, rank_encoding
+from gust_models.ranking import classifiers, tables
+from gust_models.ranking.design import (
+    TERM_COLUMNS,
+    Design,
+    Encoding,
+    Fit,
+    plain_encoding,
+    rank_encoding,
+    term_counts,
+    variable_names,
+)
+from gust_models.ranking.ontology import BARRED_KEYWORDS, names_disease_genes
 from gust_models.ranking.options import FURNEY, GORLOV
 from gust_models.ranking.validation import Fitter, auc
-from gust_models.ranking.variables import TERM_COLUMNS, term_counts, variable_names
 
 _MIN_GENES_WITH_TERM = 10
 _TERMS_WITHOUT_SLIM = 150
 _MEASURED = {
-    *columns.GO_FLAGS,
-    *columns.KEYWORD_FLAGS,
-    *columns.TISSUE_SPECIFIC,
-    *columns.EXTRAS,
+    *tables.GO_FLAGS,
+    *tables.KEYWORD_FLAGS,
+    *tables.TISSUE_SPECIFIC,
+    *tables.EXTRAS,
     "orthologue_count",
 }
 
@@ -58,8 +65,8 @@ def usable_variables(rows: pl.DataFrame, labels: np.ndarray) -> tuple[list[str],
 
 
 def is_sequence_property(name: str) -> bool:
-    is_conservation = name.startswith(columns.CONSERVATION_PREFIX)
-    return is_conservation or name in (*columns.LENGTHS, columns.PARALOGUE_SCORE)
+    is_conservation = name.startswith(tables.CONSERVATION_PREFIX)
+    return is_conservation or name in (*tables.LENGTHS, tables.PARALOGUE_SCORE)
 
 
 def slim_terms(rows: pl.DataFrame) -> list[str]:
@@ -86,12 +93,12 @@ def _default(rows: pl.DataFrame, variables: list[str]) -> Method:
         ~pl.col("term").str.contains(BARRED_KEYWORDS),
     )
     encoding = rank_encoding(rows, variables, terms["term"].to_list())
-    return Method(encoding._replace(term_length=ridge.TERM_LENGTH), ridge.fit_ridge)
+    return Method(encoding._replace(term_length=classifiers.TERM_LENGTH), classifiers.fit_ridge)
 
 
 def _furney(rows: pl.DataFrame, variables: list[str]) -> Method:
     sequence, terms = list(filter(is_sequence_property, variables)), slim_terms(rows)
-    fit = naive_bayes.fit_naive_bayes
+    fit = classifiers.fit_naive_bayes
     method = Method(plain_encoding(rows, sequence, terms), fit, is_balanced=True)
     if sequence and terms:
         method.variants["go_only"] = plain_encoding(rows, [], terms), fit
@@ -99,13 +106,13 @@ def _furney(rows: pl.DataFrame, variables: list[str]) -> Method:
 
 
 def _gorlov(rows: pl.DataFrame, variables: list[str]) -> Method:
-    names = [n for n in variables if not is_sequence_property(n) and n not in columns.EXTRAS]
-    method = Method(plain_encoding(rows, names, []), stepwise.fit_stepwise)
-    specific = [name for name in names if name in columns.TISSUE_SPECIFIC]
+    names = [n for n in variables if not is_sequence_property(n) and n not in tables.EXTRAS]
+    method = Method(plain_encoding(rows, names, []), classifiers.fit_stepwise)
+    specific = [name for name in names if name in tables.TISSUE_SPECIFIC]
     general = [name for name in names if name not in specific]
     if specific and general:
         method.variants["tissue_specific"] = plain_encoding(rows, specific, []), method.fit
         method.variants["general"] = plain_encoding(rows, general, []), method.fit
-    method.variants["lda"] = method.encoding, rivals.fit_lda
-    method.variants["svm"] = method.encoding, rivals.fit_svm
+    method.variants["lda"] = method.encoding, classifiers.fit_lda
+    method.variants["svm"] = method.encoding, classifiers.fit_svm
     return method

@@ -8,29 +8,17 @@ import polars as pl
 from gust_models import vocabulary as words
 from gust_models.reference.alleles import (
     Alleles,
+    Layout,
     compare_with_reference,
     measure_slack,
     pair_with_genes,
 )
 from gust_models.reference.bases import BASES, Ints, Mask
-from gust_models.reference.layout import Layout
-from gust_models.reference.placement import EDITED, Placement, number, place
 from gust_models.reference.reference import Reference
-from gust_models.reference.translation import translate_edits
+from gust_models.reference.translation import EDITED, Placement, number, place, translate_edits
 from gust_models.threads import in_threads
 
-_MOST_SEVERE_FIRST = (
-    words.NONSENSE,
-    words.FRAMESHIFT,
-    words.SPLICE,
-    words.START_LOSS,
-    words.STOP_LOSS,
-    words.INFRAME,
-    words.MISSENSE,
-    words.SYNONYMOUS,
-    words.NONCODING,
-)
-_SEVERITY = np.array([_MOST_SEVERE_FIRST.index(name) for name in words.CONSEQUENCES])
+_SEVERITY = np.array([words.SEVERITY.index(name) for name in words.CONSEQUENCES])
 # Symbols that stand in for a name: ids, clone names and predicted genes.
 _PLACEHOLDER = r"^(ENS[A-Z]*\d+|Gm\d+|LOC\d+|[A-Z]+\d*-?[\dA-Z]+\.\d+)$"
 _TRIPLETS = pl.Series(["".join(bases) for bases in product(BASES, repeat=3)])

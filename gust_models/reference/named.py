@@ -1,11 +1,15 @@
-"""References by name or path. A named one is built once, into a cache that jobs can share."""
+"""References by name or path. A named one is fetched and built once, into a shared cache."""
 
+import http.client
 import logging
 import os
+import urllib.request
+from collections.abc import Iterator
 from pathlib import Path
 
 from gust_models.errors import GustError, UsageError
 from gust_models.files.outputs import staged_file
+from gust_models.progress import progress
 from gust_models.reference.catalogue import (
     CACHE_VARIABLE,
     ENSEMBL_URL,
@@ -18,6 +22,10 @@ from gust_models.reference.reference import Reference
 from gust_models.reference.storage import FORMAT_VERSION, load_reference, save_reference
 
 _log = logging.getLogger(__name__)
+
+MAX_DOWNLOAD_BYTES = 500 << 20
+TIMEOUT_SECONDS = 30
+_PIECE_BYTES = 1 << 20
 
 
 def open_reference(name_or_path: str | Path) -> Reference:
@@ -69,7 +77,7 @@ def _fill_cache(release: Release, path: Path) -> None:
 
 def _fetch(release: Release, scratch: Path) -> Reference:
     from gust_models.reference.build import build_reference
-    from gust_models.reference.download import DownloadError, download
+    from gust_models.reference.named import DownloadError, download
 
     site = (os.environ.get(MIRROR_VARIABLE) or ENSEMBL_URL).rstrip("/")
     urls = [f"{site}/{release.annotation}", f"{site}/{release.cds}"]
@@ -85,3 +93,51 @@ def _fetch(release: Release, scratch: Path) -> Reference:
             f"--species {release.species} --out {release.assembly}.ref"
         ) from error
     return build_reference(annotation, release.species, cds=cds, assembly=release.assembly)
+
+
+class DownloadError(GustError):
+    """A file could not be fetched whole."""
+
+
+def download(url: str, folder: Path) -> Path:
+    """Fetch `url` into `folder`, and return the file once its checksum is right."""
+    directory, _, name = url.rpartition("/")
+    listing = b"".join(_pieces(f"{directory}/CHECKSUMS", _PIECE_BYTES)).decode(errors="replace")
+    rows = (line.split() for line in listing.splitlines())
+    expected = next((row[:2] for row in rows if len(row) == 3 and row[2] == name), None)
+    if expected is None:
+        raise DownloadError(f"{directory}/CHECKSUMS does not list {name}")
+    checksum = size = 0
+    megabytes = -(-int(expected[1]) // 1024) if expected[1].isdecimal() else None
+    with (folder / name).open("wb") as file:
+        for piece in progress(_pieces(url, MAX_DOWNLOAD_BYTES), f"{name} (MB)", megabytes):
+            file.write(piece)
+            checksum, size = bsd_sum(piece, checksum), size + len(piece)
+    if [word.lstrip("0") for word in expected] != [
+        str(number).lstrip("0") for number in (checksum, -(-size // 1024))
+    ]:
+        raise DownloadError(f"{url} arrived damaged: it does not match the release's CHECKSUMS")
+    return folder / name
+
+
+def bsd_sum(data: bytes, checksum: int = 0) -> int:
+    """The 16-bit checksum of the Unix `sum` command, which Ensembl publishes."""
+    rotated = [value >> 1 | (value & 1) << 15 for value in range(1 << 16)]
+    # The tail lets a sum overflow by one byte, which saves a mask for each byte.
+    rotated += rotated[:256]
+    for byte in data:
+        checksum = rotated[checksum] + byte
+    return checksum & 0xFFFF
+
+
+def _pieces(url: str, limit: int) -> Iterator[bytes]:
+    size = 0
+    try:
+        with urllib.request.urlopen(url, timeout=TIMEOUT_SECONDS) as response:
+            while piece := response.read(_PIECE_BYTES):
+                size += len(piece)
+                if size > limit:
+                    raise DownloadError(f"{url} is larger than {limit >> 20} MB")
+                yield piece
+    except (OSError, ValueError, http.client.HTTPException) as error:
+        raise DownloadError(f"cannot fetch {url}: {getattr(error, 'reason', error)}") from error

@@ -11,12 +11,12 @@ import polars as pl
 
 from gust_models.calling.reasons import SUGGESTIVE
 from gust_models.calling.tables import GENES
-from gust_models.cohort.tables import MUTATIONS, SITES, TUMOURS, same_cohort
 from gust_models.errors import GustError, UsageError
 from gust_models.files import names
 from gust_models.files.quoting import shortened
 from gust_models.files.tables import Table
 from gust_models.genes.names import resolve_names
+from gust_models.screening.tables import MUTATIONS, SITES, TUMOURS, same_cohort
 from gust_models.vocabulary import DRIVER_ROLES, UNDETERMINED
 
 _SUMMARY_KEYS = ("rows", "checks", "notes", "set_aside_by_reason", "options")

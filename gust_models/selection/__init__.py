@@ -1,1 +1,1 @@
-"""Selection on missense and truncating mutations."""
+"""Selection on each gene: the papers' coefficients and features, and our evidence."""

@@ -1,15 +1,96 @@
-"""The mouse paper's two ways to fit trees to genes that have no labels."""
+"""Fitting trees to genes that have no labels: the mouse paper's two ways, and the safe one."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
+import polars as pl
 
+from gust_models.forest.forest import Forest, no_rescaling
 from gust_models.forest.trees import LEAF, Trees
-from gust_models.training.distances import Group, walk_splits
+
+# Above this, an even sample stands in for the genes: all pairs of 20,000 would take 1.6 GB.
+MAX_GENES = 2000
 
 _WIDENING = 0.1
 # Mean distances that differ by less are equal but for rounding.
 _TIE = 1e-9
+
+BULK_LEVELS = (0.1, 0.9)
+PEERS = 12
+# A bulk has shifted when it lies this many times the peers' own range outside that range.
+_MARGIN = 0.5
+_MAX_STRETCH = 4
+# These rightly follow how uneven the cohort's rates are, which the forest is told.
+_FOLLOW_THE_COHORT = ("excess_", "expected_", "local_rate", "loss_against_gain")
+
+
+def even_sample(rows: np.ndarray) -> np.ndarray:
+    """Indices of at most MAX_GENES rows, spread evenly and independent of the rows' order."""
+    ordered = np.lexsort(rows.T)
+    return ordered[np.linspace(0, len(rows) - 1, min(len(rows), MAX_GENES)).astype(int)]
+
+
+def pairwise_distances(rows: np.ndarray) -> np.ndarray:
+    """Euclidean distances between rows, on features that are z-scored within them."""
+    spread = rows.std(axis=0)
+    scores = (rows - rows.mean(axis=0)) / np.where(spread > 0, spread, 1)
+    norms = (scores**2).sum(axis=1)
+    squared = norms[:, None] + norms - 2 * scores @ scores.T
+    np.fill_diagonal(squared, 0)
+    return np.sqrt(np.where(squared > 1e-9, squared, 0))
+
+
+@dataclass(frozen=True)
+class Group:
+    """Some genes, and each one's summed distance to the others."""
+
+    genes: np.ndarray
+    sums: np.ndarray
+
+    @classmethod
+    def of_all(cls, distances: np.ndarray) -> Self:
+        return cls(np.arange(len(distances)), distances.sum(axis=1))
+
+    @property
+    def mean_distance(self) -> float:
+        count = len(self.genes)
+        return self.sums.sum() / (count * (count - 1)) if count > 1 else np.nan
+
+    def split(self, goes_left: np.ndarray, distances: np.ndarray) -> tuple["Group", "Group"]:
+        to_left = self.sums_to(goes_left, distances)
+        goes_right = ~goes_left
+        return (
+            Group(self.genes[goes_left], to_left[goes_left]),
+            Group(self.genes[goes_right], (self.sums - to_left)[goes_right]),
+        )
+
+    def sums_to(self, chosen: np.ndarray, distances: np.ndarray) -> np.ndarray:
+        """Each gene's summed distance to the chosen ones, by way of the smaller side."""
+        if 2 * np.count_nonzero(chosen) > len(chosen):
+            return self.sums - self.sums_to(~chosen, distances)
+        return distances.take(self.genes[chosen], axis=0).sum(axis=0).take(self.genes)
+
+
+def walk_splits(
+    trees: Trees, rows: np.ndarray, distances: np.ndarray
+) -> Iterator[tuple[int, Group, list[tuple[int, Group]]]]:
+    """Each inner node, parents first, with its genes and its two children with theirs.
+
+    A caller that clears the list of children stops the walk below that node.
+    """
+    columns = np.ascontiguousarray(rows.T, dtype=np.float32).astype(float)
+    everyone = Group.of_all(distances)
+    pending = [(root, everyone) for root in trees.roots.tolist()]
+    while pending:
+        node, group = pending.pop()
+        if trees.feature[node] != LEAF:
+            goes_left = columns[trees.feature[node]].take(group.genes) <= trees.threshold[node]
+            left, right = group.split(goes_left, distances)
+            children = [(trees.left[node], left), (trees.right[node], right)]
+            yield node, group, children
+            pending.extend(children)
 
 
 def prune(trees: Trees, rows: np.ndarray, distances: np.ndarray) -> Trees:
@@ -99,3 +180,40 @@ def _split_costs(
     cost = within_left / np.maximum(left * (left - 1), 1)
     cost += within_right / np.maximum(right * (right - 1), 1)
     return np.where((left >= 2) & (right >= 2), cost, np.inf)
+
+
+def cohort_bulks(
+    tables: Sequence[pl.DataFrame], features: tuple[str, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    """As `Forest.cohort_bulks` and `Forest.cohort_sizes`."""
+    bulks = [
+        np.quantile(table.select(features).to_numpy(), BULK_LEVELS, axis=0) for table in tables
+    ]
+    return np.array(bulks), np.array([len(table) for table in tables])
+
+
+def safe_rescaling(forest: Forest, targets: Sequence[pl.DataFrame]) -> np.ndarray:
+    """As `Forest.rescaling`. With several targets, what most of them need.
+
+    Nearly all mutated genes are passengers, so the bulk of a feature should look the same in any
+    two cohorts of one size, unless the feature itself has shifted.
+    """
+    bulks, sizes = cohort_bulks(targets, forest.features)
+    return np.median([_rescaling(forest, *target) for target in zip(bulks, sizes, strict=True)], 0)
+
+
+def _rescaling(forest: Forest, bulk: np.ndarray, size: int) -> np.ndarray:
+    assert forest.cohort_bulks is not None and forest.cohort_sizes is not None
+    nearest = np.argsort(np.abs(np.log(forest.cohort_sizes / size)), kind="stable")[:PEERS]
+    peers = forest.cohort_bulks[nearest]
+    usual, margin = np.median(peers, axis=0), _MARGIN * np.ptp(peers, axis=0)
+    usual_width, width = usual[1] - usual[0], bulk[1] - bulk[0]
+    margin += 0.1 * usual_width
+    is_outside = (bulk < peers.min(axis=0) - margin) | (bulk > peers.max(axis=0) + margin)
+    # A feature that is constant in a cohort describes the cohort, or is absent: it has no scale.
+    is_shifted = is_outside.any(axis=0) & (usual_width > 0) & (width > 0)
+    is_shifted &= len(peers) >= PEERS
+    is_shifted &= [not name.startswith(_FOLLOW_THE_COHORT) for name in forest.features]
+    scale = np.clip(usual_width / np.where(width > 0, width, 1), 1 / _MAX_STRETCH, _MAX_STRETCH)
+    mapped = np.array([scale, usual[0] - scale * bulk[0]])
+    return np.where(is_shifted, mapped, no_rescaling(len(scale)))

@@ -6,8 +6,7 @@ import numpy as np
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 
-from gust_models.forest.calibration import blended_odds, role_probabilities
-from gust_models.forest.forest import GATE_FEATURE
+from gust_models.forest.forest import GATE_FEATURE, blended_odds, role_probabilities
 from gust_models.forest.trees import Trees
 from gust_models.methods import PAPER, TrainOptions
 from gust_models.threads import thread_count

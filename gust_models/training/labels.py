@@ -8,12 +8,12 @@ from typing import Any
 
 import polars as pl
 
-from gust_models.cohort.tables import same_cohort
 from gust_models.errors import GustError, UsageError
 from gust_models.files.delimited import read_user_table
 from gust_models.files.tables import Table
 from gust_models.genes.names import resolve_names
 from gust_models.methods import CONSERVATION_FEATURES, FEATURE_VERSIONS, PAPER, PAPER_FEATURES
+from gust_models.screening.tables import same_cohort
 from gust_models.vocabulary import DRIVER_ROLES, OG, PG, TSG
 
 UNKNOWN = "unknown"

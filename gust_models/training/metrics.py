@@ -8,7 +8,7 @@ from gust_models.forest.decisions import decide
 from gust_models.forest.forest import ROC_THRESHOLDS
 from gust_models.forest.trees import Trees
 from gust_models.methods import DEFAULT_FDR
-from gust_models.training.distances import even_sample, pairwise_distances, walk_splits
+from gust_models.training.adaptation import even_sample, pairwise_distances, walk_splits
 from gust_models.vocabulary import PG, ROLES
 
 # Table 1 of the human paper: each set of roles against the rest.

@@ -1,4 +1,4 @@
-"""Training a model, with everything about it measured on genes that it did not see."""
+"""Training a model and scoring one, always on genes that it did not see."""
 
 from dataclasses import asdict, dataclass
 
@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 
 from gust_models.errors import GustError
-from gust_models.features.table import EVIDENCE_COLUMNS
 from gust_models.forest.decisions import LIKELIEST, Q_VALUE, is_scorable
 from gust_models.forest.forest import QUANTILE_LEVELS, Forest, is_candidate, no_rescaling
 from gust_models.forest.model import HUMAN_MODEL, Model, Provenance
@@ -18,6 +17,8 @@ from gust_models.methods import (
     TrainOptions,
 )
 from gust_models.progress import progress
+from gust_models.selection.tables import EVIDENCE_COLUMNS
+from gust_models.training.adaptation import cohort_bulks
 from gust_models.training.fitting import Platt, fit, shows_role
 from gust_models.training.labels import Labelled
 from gust_models.training.metrics import (
@@ -28,7 +29,6 @@ from gust_models.training.metrics import (
     role_numbers,
     table_one,
 )
-from gust_models.training.shifts import cohort_bulks
 from gust_models.vocabulary import PG, ROLES, SYNONYMOUS
 
 # The logistic models would extrapolate these until titin was a driver by its size alone.
@@ -213,3 +213,20 @@ def _describe_accuracy(metrics: dict[str, float], params: dict[str, object]) -> 
         f"{metrics.get('wrong_role', 0):.0%} of those had the wrong role, in "
         f"{params['cohorts']} cohorts ({how})"
     )
+
+
+def evaluate(model: Model, labelled: Labelled) -> dict[str, float]:
+    """The metrics that training reports, over every labelled gene that can be scored."""
+    model.require_match({"method": labelled.method, "feature_version": labelled.feature_version})
+    genes = scorable_rows(labelled)
+    probabilities, forests = model.score(genes)
+    genes, probabilities = genes.filter(forests >= 0), probabilities[forests >= 0]
+    roles = role_numbers(genes["role"])
+    known = roles >= 0
+    if not known.any():
+        raise GustError("none of the labelled genes has enough mutations to be scored")
+    calls = calls_by_table(probabilities, genes["table"].to_numpy(), model.provenance.rule)
+    return {
+        "genes": int(known.sum()),
+        **table_one(probabilities[known], calls[known], roles[known]),
+    }

@@ -13,9 +13,15 @@ from gust_models.forest.forest import QUANTILE_LEVELS, Forest, is_candidate
 from gust_models.forest.model import ACCURACY_UNKNOWN, MOUSE_MODEL, Model, Provenance
 from gust_models.forest.trees import LEAF, Trees
 from gust_models.methods import DEFAULT_FDR, MIN_TARGET_GENES, PAPER
-from gust_models.training.adaptation import prune, search_ranges, shift
-from gust_models.training.distances import even_sample, pairwise_distances
-from gust_models.training.shifts import PEERS, safe_rescaling
+from gust_models.training.adaptation import (
+    PEERS,
+    even_sample,
+    pairwise_distances,
+    prune,
+    safe_rescaling,
+    search_ranges,
+    shift,
+)
 
 _TARGET_SHARE = 0.2
 

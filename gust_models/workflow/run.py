@@ -9,10 +9,7 @@ from gust_models.annotation.annotated import Annotated
 from gust_models.calling.extras import Extras
 from gust_models.calling.predict import predict
 from gust_models.calling.tables import GENES
-from gust_models.cohort.build import build_cohort
 from gust_models.conservation.rates import read_rates
-from gust_models.features.featurize import featurize
-from gust_models.features.table import FEATURES
 from gust_models.files import names
 from gust_models.files.estimators import importing_skops
 from gust_models.files.outputs import staged_folder
@@ -27,15 +24,16 @@ from gust_models.forest.model import (
 from gust_models.methods import PAPER
 from gust_models.progress import progress
 from gust_models.report.findings import Findings
+from gust_models.screening.cohort import build_cohort
 from gust_models.selection.estimate import estimate_selection
-from gust_models.selection.table import SELECTION
+from gust_models.selection.featurize import featurize
+from gust_models.selection.tables import FEATURES, SELECTION
 from gust_models.threads import in_threads
 from gust_models.tracking import Run, record
 from gust_models.training.transfer import transfer
-from gust_models.workflow.annotation import naming_group, split_groups, write_cohort
 from gust_models.workflow.options import RunOptions
 from gust_models.workflow.records import artifacts, input_hashes, model_run
-from gust_models.workflow.steps import write_20_20
+from gust_models.workflow.steps import naming_group, split_groups, write_20_20, write_cohort
 from gust_models.workflow.summary import Summary, calls_summary, cohort_summary
 from gust_models.workflow.transfer import write_transfer
 
@@ -129,7 +127,7 @@ class _Analysis:
         write_json(summary, stage / names.SUMMARY_FILE)
         if self.options.report:
             # Imported here so that a run without a report does not wait for matplotlib.
-            from gust_models.report.files import write_report
+            from gust_models.workflow.report import write_report
 
             tables = (genes, cohort.mutations, cohort.tumours, cohort.sites)
             write_report(Findings(*tables, summary, self.conservation), stage)

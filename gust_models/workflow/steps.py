@@ -1,25 +1,89 @@
-"""The steps between annotate and the report, each from files to files."""
+"""The steps from annotate to compare-20-20, each from files to files."""
 
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
+import polars as pl
+
+from gust_models.annotation.annotate import annotate_inputs
+from gust_models.annotation.annotated import Annotated
+from gust_models.annotation.options import InputOptions
 from gust_models.calling.extras import Extras
 from gust_models.calling.predict import predict
 from gust_models.calling.rule_20_20 import compare_20_20
 from gust_models.calling.tables import AGREEMENT_20_20, GENES, RULE_20_20
-from gust_models.cohort.tables import MUTATIONS, SITES, same_cohort
 from gust_models.conservation.rates import read_rates
-from gust_models.features.featurize import featurize
-from gust_models.features.table import FEATURES
+from gust_models.errors import GustError, UsageError
 from gust_models.files import names
 from gust_models.files.outputs import staged_file, staged_folder
-from gust_models.files.tables import Table
+from gust_models.files.tables import Table, write_json
 from gust_models.forest.model import bundled_model, load_model, model_for_species
-from gust_models.methods import CallOptions
+from gust_models.methods import DEFAULT, PAPER, CallOptions
+from gust_models.screening.cohort import Cohort, build_cohort
+from gust_models.screening.tables import MUTATIONS, SET_ASIDE, SITES, TUMOURS, same_cohort
 from gust_models.selection.estimate import estimate_selection
-from gust_models.selection.table import SELECTION
+from gust_models.selection.featurize import featurize
+from gust_models.selection.tables import FEATURES, SELECTION
 from gust_models.workflow.options import ExtraFiles
-from gust_models.workflow.summary import Summary, calls_summary
+from gust_models.workflow.summary import Summary, calls_summary, cohort_summary
+
+_MAX_FOLDER_NAME = 60
+
+
+def annotate_files(
+    paths: Sequence[Path], out: Path, options: InputOptions, method: str = DEFAULT
+) -> Summary:
+    """Write a cohort's tables and its summary into `out`."""
+    with staged_folder(out, "annotate", [*paths, *options.files], ["run", "report"]) as stage:
+        cohort = build_cohort(annotate_inputs(paths, options, as_published=method == PAPER), method)
+        summary = cohort_summary(cohort, recorded_options(paths, options))
+        write_cohort(cohort, stage)
+        write_json(summary, stage / names.SUMMARY_FILE)
+    return summary
+
+
+def write_cohort(cohort: Cohort, folder: Path) -> None:
+    MUTATIONS.write(cohort.mutations, folder / names.MUTATIONS_FILE)
+    SITES.write(cohort.sites, folder / names.SITES_FILE)
+    TUMOURS.write(cohort.tumours, folder / names.TUMOURS_FILE)
+    SET_ASIDE.write(cohort.set_aside, folder / names.SET_ASIDE_FILE)
+
+
+def recorded_options(paths: Sequence[Path], options: InputOptions) -> Mapping[str, Any]:
+    return {"inputs": list(paths), **asdict(options)}
+
+
+def split_groups(annotated: Annotated, column: str) -> dict[str, list[str]]:
+    """Each group's folder name, and its tumours."""
+    samples = annotated.samples
+    others = [name for name in samples.columns if name != "calls"]
+    found = next((name for name in others if name.casefold() == column.casefold()), None)
+    if found is None:
+        raise UsageError(f"the sample sheet has no column '{column}'; it has {', '.join(others)}")
+    if len(ungrouped := samples.filter(pl.col(found).is_null())):
+        raise GustError(f"the sample sheet gives no {found} for '{ungrouped['sample'][0]}'")
+    groups: dict[str, list[str]] = {}
+    for group, members in sorted(samples.group_by(group=found).agg("sample").rows()):
+        folder = re.sub(r"[^\w.+-]|^[.-]", "_", group)[:_MAX_FOLDER_NAME]
+        if folder.casefold() in map(str.casefold, groups):
+            raise GustError(
+                f"two values of {found} differ only in case or punctuation, such as '{group}'; "
+                "spell them the same, or more differently"
+            )
+        groups[folder] = members
+    return groups
+
+
+@contextmanager
+def naming_group(group: str) -> Iterator[None]:
+    try:
+        yield
+    except GustError as error:
+        raise type(error)(f"group {group}: {error}" if group else str(error)) from error
 
 
 def estimate_selection_files(mutations: Path, sites: Path, out: Path) -> Table:

@@ -8,12 +8,12 @@ import polars as pl
 
 from gust_models import __version__
 from gust_models.calling.reasons import describe_power
-from gust_models.cohort.build import Cohort
-from gust_models.cohort.tables import same_cohort
-from gust_models.cohort.verdicts import OK
 from gust_models.files.quoting import printable
 from gust_models.files.tables import Table
 from gust_models.forest.model import Model
+from gust_models.screening.checks import OK
+from gust_models.screening.cohort import Cohort
+from gust_models.screening.tables import same_cohort
 from gust_models.vocabulary import DRIVER_ROLES, OG, ROLES, TSG, UNDETERMINED
 
 SUMMARY_VERSION = 1

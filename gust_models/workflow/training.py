@@ -7,18 +7,17 @@ from pathlib import Path
 import polars as pl
 
 from gust_models.errors import UsageError
-from gust_models.features.table import FEATURES
 from gust_models.files.outputs import staged_folder
 from gust_models.files.tables import write_rows
 from gust_models.forest.model import MODEL_FILE, load_model, save_model
 from gust_models.methods import TrainOptions
 from gust_models.plots.style import save_figures
 from gust_models.plots.training import distance_figure, importance_figure, roc_figure
+from gust_models.selection.tables import FEATURES
 from gust_models.tracking import Run, record
-from gust_models.training.evaluate import evaluate
 from gust_models.training.labels import Labelled, label_features, read_labelled_rows, read_labels
 from gust_models.training.metrics import roc_curves
-from gust_models.training.train import Trained, train
+from gust_models.training.train import Trained, evaluate, train
 from gust_models.workflow.records import artifacts, input_hashes, model_run, write_metrics
 
 EVALUATION_EXPERIMENT = "gust-evaluation"

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from gust_models.cohort.tables import same_cohort
-from gust_models.features.table import FEATURES
 from gust_models.files.outputs import staged_folder
 from gust_models.files.tables import write_rows
 from gust_models.forest.model import (
@@ -15,6 +13,8 @@ from gust_models.forest.model import (
     load_model,
     save_model,
 )
+from gust_models.screening.tables import same_cohort
+from gust_models.selection.tables import FEATURES
 from gust_models.tracking import record
 from gust_models.training.transfer import Transferred, transfer
 from gust_models.workflow.records import artifacts, input_hashes, model_run, write_metrics

@@ -1,6 +1,6 @@
 import pytest
 
-from gust_models.annotation.set_aside import REFERENCE_MISMATCH
+from gust_models.annotation.annotated import REFERENCE_MISMATCH
 from gust_models.errors import GustError, UsageError
 from tests.annotation.builders import GENES, annotate, call, raw, reasons, write_reference
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gust_models.annotation.classes import opposite
-from gust_models.annotation.set_aside import DUPLICATE, MERGED
+from gust_models.annotation.annotated import DUPLICATE, MERGED
+from gust_models.annotation.events import opposite
 from gust_models.reference.bases import translate
 from tests.annotation.builders import CDS, annotate, call, raw, reasons, write_table
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from gust_models.annotation.annotated import ENGINEERED, EXCLUDED, OFF_PANEL
 from gust_models.annotation.options import InputOptions
-from gust_models.annotation.set_aside import ENGINEERED, EXCLUDED, OFF_PANEL
 from gust_models.errors import GustError
 from gust_models.inputs.options import ReadOptions
 from gust_tools.input_arguments import add_input_arguments, input_options

@@ -2,7 +2,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from gust_models.annotation.set_aside import MITOCHONDRIAL, NOT_CODING, UNKNOWN_GENE
+from gust_models.annotation.annotated import MITOCHONDRIAL, NOT_CODING, UNKNOWN_GENE
 from gust_models.errors import GustError
 from gust_models.reference.named import open_reference
 from tests.annotation.builders import GENES, annotate, call, raw, reasons, write_reference

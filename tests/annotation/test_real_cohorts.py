@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from gust_models.annotation.set_aside import MERGED, NO_LENGTH, UNKNOWN_GENE
+from gust_models.annotation.annotated import MERGED, NO_LENGTH, UNKNOWN_GENE
 from gust_models.errors import GustError
 from gust_models.reference.build import build_reference
 from gust_models.reference.storage import save_reference

@@ -6,9 +6,9 @@ import pytest
 
 from gust_models.calling.rule_20_20 import compare_20_20
 from gust_models.calling.tables import GENES
-from gust_models.cohort.tables import COHORT_FACTS
 from gust_models.files.tables import Table
 from gust_models.forest.model import HUMAN_MODEL, bundled_model
+from gust_models.screening.tables import COHORT_FACTS
 from gust_models.vocabulary import KINDS
 from tests.commands.builders import (
     QUICK,

@@ -3,7 +3,7 @@ import pytest
 
 from gust_models.reference.storage import save_reference
 from gust_models.simulation.cohort import simulate
-from gust_models.simulation.genome import made_up_reference
+from gust_models.simulation.mutagen import made_up_reference
 from gust_models.simulation.options import Scenario
 from tests.comparison.builders import analysed
 

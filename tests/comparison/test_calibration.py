@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from gust_models.comparison.compare import compare_cohorts
-from gust_models.comparison.hotspots import Changes, compare_hotspots, placed_changes
+from gust_models.comparison.differences import Changes, compare_hotspots, placed_changes
 from tests.comparison.builders import every_gene_tested, split
 
 LEVEL = 0.05

@@ -5,8 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from gust_models.comparison.hotspots import Changes, compare_hotspots
-from gust_models.comparison.statistics import exact_test, excess_test, false_discovery_rate
+from gust_models.comparison.differences import (
+    Changes,
+    compare_hotspots,
+    exact_test,
+    excess_test,
+    false_discovery_rate,
+)
 
 counts = st.integers(0, 300)
 

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gust_models.conservation.fitch import count_changes
-from gust_models.conservation.tree import read_tree
+from gust_models.conservation.fitch import count_changes, read_tree
 from gust_models.errors import GustError
 from tests.conservation.builders import TREE, newick, pruned, random_tree, sankoff, total_length
 from tests.reference.builders import damaged

@@ -9,8 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gust_models.conservation.estimate import estimate_rates
-from gust_models.conservation.matching import match_residues
+from gust_models.conservation.estimate import estimate_rates, match_residues
 from gust_models.conservation.rates import ProteinRates, read_rates, residue_rates, tabulate_rates
 from gust_models.errors import GustError
 from gust_models.reference.assemble import GeneModel, assemble_reference

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gust_models.cohort.tables import MUTATIONS
 from gust_models.errors import GustError
+from gust_models.screening.tables import MUTATIONS
 from tests.commands.builders import contents
 from tests.faults.builders import READERS, refusal, step_reading
 

@@ -10,13 +10,12 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 from scipy.stats import zscore
 
-from gust_models.features.table import FEATURES
 from gust_models.files.tables import Table
 from gust_models.forest.forest import QUANTILE_LEVELS
 from gust_models.forest.model import HUMAN_MODEL, bundled_model, load_model
 from gust_models.forest.trees import LEAF
-from gust_models.training.adaptation import prune, search_ranges, shift
-from gust_models.training.distances import pairwise_distances
+from gust_models.selection.tables import FEATURES
+from gust_models.training.adaptation import pairwise_distances, prune, search_ranges, shift
 from gust_models.training.transfer import transfer
 from tests.forest.builders import fitted_forest
 

@@ -1,8 +1,7 @@
 import polars as pl
 import pytest
 
-from gust_models.genes.names import resolve_names
-from gust_models.genes.resolve import NamedCalls
+from gust_models.genes.names import NamedCalls, resolve_names
 from gust_models.genes.table import gene_table
 
 KRAS_G12 = {"GRCh37": 25_398_284, "GRCh38": 25_245_350}

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from gust_models.features.published import published_features
 from gust_models.selection.estimate import estimate_selection
+from gust_models.selection.featurize import published_features
 from gust_models.vocabulary import DELETION, INSERTION, KINDS
 from tests.commands.builders import read
 from tests.selection.builders import log_likelihood, step_tables

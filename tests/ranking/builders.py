@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from gust_models.files.tables import Table
-from gust_models.properties.columns import PROPERTIES
+from gust_models.ranking.tables import PROPERTIES
 
 GENE_INFO = """\
 #tax_id|GeneID|Symbol|Synonyms|dbXrefs|type_of_gene

@@ -10,10 +10,8 @@ from sklearn.metrics import roc_auc_score
 from sklearn.naive_bayes import BernoulliNB, GaussianNB
 
 from gust_models.ranking import comparisons, validation
+from gust_models.ranking.classifiers import Stepwise, chi_squared, fit_naive_bayes, fit_ridge
 from gust_models.ranking.design import plain_encoding, rank_encoding
-from gust_models.ranking.naive_bayes import chi_squared, fit_naive_bayes
-from gust_models.ranking.ridge import fit_ridge
-from gust_models.ranking.stepwise import Stepwise
 from tests.ranking.builders import genome
 
 TERMS = [f"GO:{i:07}" for i in range(1, 12)]

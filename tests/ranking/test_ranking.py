@@ -11,12 +11,10 @@ from sklearn.metrics import roc_auc_score
 from gust_models.errors import GustError
 from gust_models.files.estimators import save_estimator
 from gust_models.files.tables import Table
-from gust_models.properties.columns import PROPERTIES
-from gust_models.ranking.explain import contributions
 from gust_models.ranking.options import METHODS, TrainOptions
-from gust_models.ranking.rank import rank_genes
+from gust_models.ranking.rank import contributions, rank_genes
 from gust_models.ranking.ranker import load_ranker
-from gust_models.ranking.table import RANKING
+from gust_models.ranking.tables import PROPERTIES, RANKING
 from gust_models.ranking.train import train_ranker
 from tests.ranking.builders import genome, save_genome, table, write
 

@@ -8,14 +8,14 @@ import pytest
 import statsmodels.api as sm
 
 from benchmarks.ranking import source_options, task_options
-from gust_models.properties.index import GeneIndex
 from gust_models.ranking import validation
+from gust_models.ranking.classifiers import Stepwise
+from gust_models.ranking.design import read_properties, variable_names
+from gust_models.ranking.genes import GeneIndex
 from gust_models.ranking.methods import choose_method
 from gust_models.ranking.options import METHODS, TrainOptions
-from gust_models.ranking.stepwise import Stepwise
-from gust_models.ranking.table import RANKING
-from gust_models.ranking.task import read_task
-from gust_models.ranking.variables import read_properties, variable_names
+from gust_models.ranking.tables import RANKING
+from gust_models.ranking.train import read_task
 from gust_tools.cli import main
 
 

@@ -10,7 +10,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from gust_models.errors import GustError, UsageError
-from gust_models.reference import download
+from gust_models.reference import named
 from gust_models.reference.catalogue import NAMES, find_release
 from gust_models.reference.named import open_reference
 from tests.reference.builders import two_genes, write_inputs
@@ -88,7 +88,7 @@ def test_a_failed_download_caches_nothing_and_tells_how_to_build(
 
 
 def test_an_oversized_download_is_cut_off(monkeypatch):
-    monkeypatch.setattr(download, "MAX_DOWNLOAD_BYTES", 10)
+    monkeypatch.setattr(named, "MAX_DOWNLOAD_BYTES", 10)
     with pytest.raises(GustError, match="larger than"):
         open_reference("mm10")
 
@@ -115,4 +115,4 @@ def test_an_unknown_name_lists_the_known():
 def test_the_checksum_is_that_of_the_sum_command():
     data = bytes(range(256)) * 999 + b"\xff" * 70_000
     expected = int(subprocess.check_output(["sum"], input=data).split()[0])
-    assert download.bsd_sum(data[1000:], download.bsd_sum(data[:1000])) == expected
+    assert named.bsd_sum(data[1000:], named.bsd_sum(data[:1000])) == expected

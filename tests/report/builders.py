@@ -6,8 +6,8 @@ import re
 import polars as pl
 
 from gust_models.calling.tables import GENES
-from gust_models.cohort.tables import MUTATIONS
 from gust_models.files.tables import Table
+from gust_models.screening.tables import MUTATIONS
 
 HOSTILE = ["<script>alert(1)</script>", "=1+1", 'a"b', r"$x\y$", "<img src=x onerror=alert(1)>"]
 

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from gust_models.calling.tables import GENES
-from gust_models.cohort.tables import MUTATIONS, TUMOURS
+from gust_models.screening.tables import MUTATIONS, TUMOURS
 from gust_tools.cli import main
 from tests.report.builders import HOSTILE
 

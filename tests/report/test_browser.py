@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from gust_models.calling.tables import GENES
-from gust_models.cohort.tables import MUTATIONS
+from gust_models.screening.tables import MUTATIONS
 from tests.report.builders import HOSTILE
 
 OFFLINE = [

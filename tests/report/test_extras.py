@@ -5,7 +5,7 @@ from gust_models.calling.extras import EXTRA_COLUMNS, Extras
 from gust_models.calling.tables import GENES
 from gust_models.errors import GustError
 from gust_models.files.tables import Table
-from gust_models.ranking.table import RANKING
+from gust_models.ranking.tables import RANKING
 from tests.report.builders import gene_table, page_data
 
 HUMAN = gene_table(

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 from gust_models.simulation.cohort import simulate
-from gust_models.simulation.genome import made_up_reference
+from gust_models.simulation.mutagen import made_up_reference
 from gust_models.simulation.options import Scenario
 from tests.commands.builders import QUICK, contents, drivers, read
 

@@ -1,14 +1,14 @@
 import polars as pl
 import pytest
 
-from gust_models.features.featurize import featurize
-from gust_models.features.table import FEATURES
 from gust_models.files.tables import write_rows
 from gust_models.methods import TrainOptions
 from gust_models.selection.estimate import estimate_selection
+from gust_models.selection.featurize import featurize
+from gust_models.selection.tables import FEATURES
 from gust_models.training.train import train
 from gust_models.workflow.training import LabelledFiles
-from tests.cohort.builders import cohort_of, simulated
+from tests.screening.builders import cohort_of, simulated
 
 
 @pytest.fixture(scope="session")

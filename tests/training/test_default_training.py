@@ -8,14 +8,13 @@ from hypothesis import strategies as st
 
 from gust_models.calling.predict import predict
 from gust_models.errors import GustError
-from gust_models.features.table import FEATURES
 from gust_models.files.tables import Table
 from gust_models.forest.decisions import q_values
 from gust_models.forest.model import save_model
 from gust_models.methods import CallOptions, TrainOptions
-from gust_models.training.evaluate import evaluate
+from gust_models.selection.tables import FEATURES
 from gust_models.training.labels import label_features, read_labels
-from gust_models.training.train import train
+from gust_models.training.train import evaluate, train
 from gust_models.training.transfer import transfer
 from gust_models.workflow.training import LabelledFiles
 from gust_models.workflow.transfer import describe_transfer

@@ -1,1 +1,0 @@
-"""What the forests read: one row of numbers for each gene."""

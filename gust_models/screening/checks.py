@@ -1,0 +1,256 @@
+"""Plain verdicts on a cohort, and the stops where no call could be trusted."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from gust_models.annotation.annotated import Annotated
+from gust_models.errors import GustError
+from gust_models.methods import PAPER
+from gust_models.screening.contamination import SHARED
+from gust_models.screening.linkage import LINKED
+from gust_models.screening.screen import Screened
+from gust_models.vocabulary import MISSENSE, NONSENSE, SYNONYMOUS, TRINUCLEOTIDE_CLASSES
+
+OK, NOTE, WARNING = "ok", "note", "warning"
+
+# The silent share of substitutions: a low one for real tumours, and what filtering leaves.
+_SILENT_IF_KEPT, _SILENT_IF_FILTERED = 0.2, 0.01
+_DECISIVE_ODDS = 1000
+_ONLY_RECURRENT = 0.7
+_USUAL_DNDS = (0.8, 1.4)
+_MIN_FOR_DNDS = 200
+# Drivers draw no extra silent calls, so no gene may weigh more than this many mutations.
+_GENE_WEIGHT = 2
+_NEARLY_ALL, _ENOUGH_TUMOURS = 0.9, 8
+_VARIANTS_NAMED = 5
+
+# Against an exome's expectation, a panel has few genes hit, and many that are hit twice.
+_PANEL_REACH, _EXOME_REACH, _PANEL_REPEATS = 0.5, 0.8, 4
+_MAX_DRIVERS = 10
+
+
+@dataclass(frozen=True)
+class Check:
+    """`level` is ok, note, or warning for what should stop the reader."""
+
+    name: str
+    level: str
+    value: float | None
+    verdict: str
+
+
+def ratio(above: float, below: float) -> float | None:
+    return round(float(above / below), 3) if below else None
+
+
+def check_cohort(
+    annotated: Annotated, screened: Screened, sites: pl.DataFrame, method: str
+) -> list[Check]:
+    """Raises GustError for calls that were filtered by effect or recurrence, or are a panel's."""
+    distinct = screened.unscreened.unique("variant").filter(
+        pl.col("consequence").is_in([SYNONYMOUS, MISSENSE, NONSENSE])
+    )
+    return [
+        _silent_share(distinct),
+        _sharing(screened, method),
+        _dnds(distinct, sites),
+        _relatives(screened.tumours),
+        _dropped(screened.tumours),
+        _mismatches(annotated),
+        _universal(screened),
+        check_panel(annotated, screened, method),
+    ]
+
+
+def _silent_share(distinct: pl.DataFrame) -> Check:
+    silent, total = len(distinct.filter(consequence=SYNONYMOUS)), len(distinct)
+    odds = (
+        pl.when(consequence=SYNONYMOUS)
+        .then(_SILENT_IF_FILTERED / _SILENT_IF_KEPT)
+        .otherwise((1 - _SILENT_IF_FILTERED) / (1 - _SILENT_IF_KEPT))
+    )
+    weight = (_GENE_WEIGHT / pl.len().over("gene_id")).clip(upper_bound=1)
+    odds_of_filtering = distinct.select((weight * odds.log()).sum()).item()
+    seen = f"{silent:,} of {total:,} distinct coding substitutions are silent"
+    if odds_of_filtering > np.log(_DECISIVE_ODDS):
+        raise GustError(
+            f"silent mutations seem to have been filtered out: {seen}, where about a quarter "
+            "should be. Selection is measured against them; give the unfiltered calls"
+        )
+    return Check("silent_share", OK, ratio(silent, total), f"{seen}.")
+
+
+def _sharing(screened: Screened, method: str) -> Check:
+    silent = screened.unscreened.filter(consequence=SYNONYMOUS)["variant"]
+    share = ratio(int(silent.is_duplicated().sum()), len(silent))
+    seen = f"{share or 0:.0%} of silent mutations are shared between individuals"
+    tumours = screened.tumours
+    if len(silent) >= 10 and (share or 0) > _ONLY_RECURRENT and tumours["private"].median() == 0:
+        raise GustError(
+            f"the input seems to hold only recurrent mutations: {seen}, and most tumours have "
+            "none of their own. Every gene would look like a hotspot; give the unfiltered calls"
+        )
+    if not (contaminated := tumours["contaminated"].sum()):
+        if linked := (screened.set_aside["reason"] == LINKED).sum():
+            verdict = (
+                f"{seen}. {linked:,} calls were counted once, as their variants travel together "
+                "through the same tumours, like inherited ones or those of one animal."
+            )
+            return Check("sharing", NOTE, share, verdict)
+        return Check("sharing", OK, share, f"{seen}, and no tumour shares too many.")
+    removed = screened.set_aside["reason"].is_in([SHARED, LINKED]).sum()
+    outcome = (
+        "The published method takes them for selection: do not trust its calls here."
+        if method == PAPER
+        else f"{removed:,} calls were set aside, and a driver among them would be missed. "
+        f"Matched normals or --exclude would help.{_lost_hotspots(screened)}"
+    )
+    return Check(
+        "sharing",
+        WARNING,
+        share,
+        f"Contamination: {contaminated} of {len(tumours)} tumours carry inherited variants or "
+        f"recurrent artefacts ({seen}; clean cohorts show about 1%). {outcome}",
+    )
+
+
+def _lost_hotspots(screened: Screened) -> str:
+    """The variants set aside that look most like drivers: common, and alone in their genes."""
+    lost = (
+        screened.unscreened.filter(pl.col("variant").n_unique().over("gene_id") == 1)
+        .filter(pl.col("consequence") != SYNONYMOUS)
+        .join(screened.mutations, on="variant", how="anti")
+    )
+    named = _commonest(lost, at_least=3)
+    return f" The commonest that are their gene's only variant: {named}." if named else ""
+
+
+def _universal(screened: Screened) -> Check:
+    count = screened.mutations["individual"].n_unique()
+    named = _commonest(screened.mutations, at_least=max(_ENOUGH_TUMOURS, _NEARLY_ALL * count))
+    if not named:
+        return Check("universal", OK, None, "No variant is in nearly every tumour.")
+    verdict = (
+        f"In nearly every tumour: {named}. If the model carries that by design or by descent, "
+        "it is no evidence; give it with --engineered or --exclude."
+    )
+    return Check("universal", WARNING, None, verdict)
+
+
+def _commonest(mutations: pl.DataFrame, at_least: float) -> str:
+    commonest = (
+        mutations.filter(pl.len().over("variant") >= at_least)
+        .group_by("variant")
+        .agg(pl.col("gene", "protein_change").min().fill_null(""), carriers=pl.len())
+        .sort("carriers", "variant", descending=[True, False])
+        .head(_VARIANTS_NAMED)
+    )
+    return ", ".join(f"{gene} {change} ({count})" for _, gene, change, count in commonest.rows())
+
+
+def _dnds(distinct: pl.DataFrame, sites: pl.DataFrame) -> Check:
+    """Mantel and Haenszel's ratio over the classes of substitution."""
+    kinds = (SYNONYMOUS, MISSENSE)
+    seen = distinct.group_by("class").agg(
+        (pl.col("consequence") == kind).sum().alias(f"seen_{kind}") for kind in kinds
+    )
+    both = sites.group_by("class").agg(pl.col(kinds).sum()).join(seen, on="class").sort("class")
+    silent_sites, missense_sites, silent, missense = both.drop("class").to_numpy().T
+    weights = 1 / np.maximum(silent_sites + missense_sites, 1)
+    dnds = ratio((missense * silent_sites) @ weights, (silent * missense_sites) @ weights)
+    if dnds is None or len(distinct) < _MIN_FOR_DNDS:
+        return Check("dnds", OK, dnds, "Too few mutations to judge the cohort-wide dN/dS.")
+    seen_text = f"Cohort-wide missense dN/dS is {dnds:.2f}"
+    if dnds < _USUAL_DNDS[0]:
+        return Check("dnds", WARNING, dnds, f"{seen_text}: as low as inherited variation's.")
+    if dnds > _USUAL_DNDS[1]:
+        return Check("dnds", NOTE, dnds, f"{seen_text}: many drivers, or lost silent calls.")
+    return Check("dnds", OK, dnds, f"{seen_text}, as in most tumours.")
+
+
+def _relatives(tumours: pl.DataFrame) -> Check:
+    families = tumours.filter(pl.col("individual").is_duplicated())["individual"].unique().sort()
+    if families.is_empty():
+        return Check("individuals", OK, 0, "Each tumour is taken to be from its own individual.")
+    shown = "; ".join(families[:3]) + ("; and more" if len(families) > 3 else "")
+    return Check(
+        "individuals",
+        NOTE,
+        len(families),
+        f"Individuals with several tumours: {len(families)} ({shown}). tumours.tsv lists each.",
+    )
+
+
+def _dropped(tumours: pl.DataFrame) -> Check:
+    dropped = tumours["dropped"].drop_nulls()
+    if dropped.is_empty():
+        return Check("hypermutators", OK, 0, "No tumour was dropped for its number of mutations.")
+    verdict = f"Dropped {len(dropped)} of {len(tumours)} tumours ({dropped[0]})."
+    return Check("hypermutators", NOTE, len(dropped), verdict)
+
+
+def _mismatches(annotated: Annotated) -> Check:
+    if annotated.site_source != "reference":
+        return Check("reference", OK, None, "No reference: the file's own annotation was used.")
+    count = annotated.reference_mismatches
+    verdict = f"{count:,} calls disagree with the reference's bases and were set aside."
+    return Check("reference", NOTE if count else OK, count, verdict)
+
+
+@dataclass(frozen=True)
+class _Spread:
+    # For each gene that was hit, how often.
+    hits: np.ndarray
+    # The genes that an exome would have hit at all, and twice.
+    expected_genes: float
+    expected_repeats: float
+
+    @classmethod
+    def of(cls, events: pl.DataFrame, sizes: np.ndarray) -> Self:
+        expected = len(events) * sizes / sizes.sum()
+        repeats = 1 - np.exp(-expected) * (1 + expected)
+        return cls(
+            events["gene_id"].unique_counts().to_numpy(), -np.expm1(-expected).sum(), repeats.sum()
+        )
+
+    def __str__(self) -> str:
+        return f"{self.hits.sum():,} distinct mutations lie in only {len(self.hits):,} genes"
+
+    @property
+    def is_confined(self) -> bool:
+        return len(self.hits) + _MAX_DRIVERS < _PANEL_REACH * self.expected_genes
+
+    @property
+    def is_repetitive(self) -> bool:
+        many = (self.hits > 1).sum() > _PANEL_REPEATS * self.expected_repeats + _MAX_DRIVERS
+        return many and len(self.hits) < _EXOME_REACH * self.expected_genes
+
+
+def check_panel(annotated: Annotated, screened: Screened, method: str) -> Check:
+    """Raises GustError for an undeclared panel, except under the published method."""
+    if annotated.is_panel:
+        return Check("panel", NOTE, None, f"Analysed as a panel of {len(annotated.genes):,} genes.")
+    sizes = annotated.sites.summed(np.ones((len(TRINUCLEOTIDE_CLASSES), 1))).sum(axis=(1, 2))
+    events = screened.mutations.unique("variant", keep="first").unique(["individual", "gene_id"])
+    tumours = screened.tumours.filter(pl.col("used") > 0)
+    quiet = tumours.filter(pl.col("used") <= pl.col("used").median())["sample"]
+    whole = _Spread.of(events, sizes)
+    quieter = _Spread.of(events.filter(pl.col("sample").is_in(quiet.implode())), sizes)
+    reach = ratio(len(whole.hits), whole.expected_genes)
+    # Artefacts return to the same few genes too, but leave most hits in genes of their own.
+    is_artefact = tumours["contaminated"].any() and (whole.hits == 1).sum() >= len(events) / 4
+    if whole.is_confined or (whole.is_repetitive and not is_artefact):
+        finding = f"this looks like a gene panel, not an exome: {whole}"
+    elif quieter.is_confined:
+        finding = f"many tumours look like a gene panel's: in the quieter half, {quieter}"
+    else:
+        return Check("panel", OK, reach, "The mutations are spread as over an exome or genome.")
+    if method == PAPER:
+        return Check("panel", NOTE, reach, f"{finding.capitalize()}.")
+    raise GustError(
+        f"{finding}. Against an exome's background they would all seem drivers; say what was "
+        "sequenced in every tumour with --genes (a gene list or a BED file)"
+    )

@@ -1,0 +1,113 @@
+"""The tables that estimate-selection and featurize write."""
+
+from gust_models.files.tables import Column, TableFormat
+from gust_models.methods import PAPER_FEATURES
+from gust_models.screening.tables import GENE, GENE_ID, INPUT_GENE, PROTEIN_LENGTH
+
+COUNT_COLUMNS = (
+    Column("tumours", int, "tumours in which the protein is altered"),
+    Column("synonymous", int, "silent mutations"),
+    Column("missense", int, "missense mutations"),
+    Column("nonsense", int, "mutations to a stop codon"),
+    Column("frameshift", int, "frameshifting insertions and deletions"),
+    Column("inframe", int, "in-frame insertions and deletions"),
+    Column("splice", int, "mutations of essential splice sites"),
+)
+COEFFICIENT_COLUMNS = (
+    Column("log_omega", float, "selection on missense mutations: natural log, from -5 to 5"),
+    Column("log_phi", float, "selection on nonsense and frameshift mutations, likewise"),
+    Column("log_omega_low", float, "lower end of the 95% profile-likelihood interval"),
+    Column("log_omega_high", float, "its upper end"),
+    Column("log_phi_low", float, "lower end of the 95% profile-likelihood interval"),
+    Column("log_phi_high", float, "its upper end"),
+)
+ENGINEERED = Column("engineered", bool, "the gene carries an engineered allele, not counted here")
+
+SELECTION = TableFormat(
+    "selection",
+    "estimate-selection",
+    (GENE, GENE_ID, INPUT_GENE, *COUNT_COLUMNS, *COEFFICIENT_COLUMNS, PROTEIN_LENGTH, ENGINEERED),
+    filled=tuple(c.name for c in (GENE, GENE_ID, *COUNT_COLUMNS, *COEFFICIENT_COLUMNS)),
+    key="gene_id",
+)
+
+
+PUBLISHED_COLUMNS = (
+    Column("r_missense", float, "missense share of the five kinds of mutation"),
+    Column("r_truncating", float, "nonsense and frameshift share of them"),
+    Column("r_peak", float, "share of missense with another within 15 residues"),
+    Column("r_summit", float, "share of missense in the summit, the fullest 16 residues"),
+    Column("c_summit", int, "missense in the summit; 0 if that is one"),
+    Column("r_length", float, "mean place of the truncations, as a share of the protein"),
+    Column("e_gene", float, "mean Fitch rate at the missense mutations, if known"),
+    Column("e_summit", float, "the same in the summit"),
+    Column("summit_start", int, "the summit's first mutated residue"),
+    Column("summit_end", int, "its last"),
+)
+COMBINED_EVIDENCE = Column(
+    "evidence_combined",
+    float,
+    "-log10 chance of the missense, truncations and top residue together",
+)
+# The default method's evidence, which genes.tsv repeats. Empty under the published method.
+EVIDENCE_COLUMNS = (
+    COMBINED_EVIDENCE,
+    Column("evidence_strongest", float, "the greatest of burden, truncating, residue and window"),
+    Column("evidence_burden", float, "-log10 chance of so many protein-altering mutations"),
+    Column("evidence_missense", float, "the same for missense"),
+    Column("evidence_nonsense", float, "the same for nonsense and splice mutations"),
+    Column("evidence_frameshift", float, "the same for frameshifts"),
+    Column("evidence_inframe", float, "the same for in-frame indels"),
+    Column("evidence_truncating", float, "the same for distinct truncating sites"),
+    Column("evidence_scattered", float, "the same for those away from the gene's hotspot"),
+    Column("evidence_truncating_share", float, "truncating sites, given the gene's missense too"),
+    Column("evidence_residue", float, "-log10 chance of the most mutated residue"),
+    Column("evidence_window", float, "the same for the fullest 16 residues, in-frame included"),
+    Column("evidence_residue_share", float, "the top residue, given the gene's own total"),
+    Column("evidence_window_share", float, "the fullest window, given the gene's own total"),
+    Column("clustering", float, "log-likelihood ratio for mutations lying near each other"),
+    Column("truncating_sites", int, "distinct sites of nonsense, splice and frameshift mutations"),
+    Column("hotspot_count", int, "missense at the most mutated residue"),
+    Column("hotspot_changes", int, "distinct substitutions there"),
+    Column("hotspot_mutability", float, "log of how readily the cohort makes those replacements"),
+    Column("expected_altering", float, "protein-altering mutations expected without selection"),
+    Column("excess_altering", float, "log of those seen over those expected"),
+    Column("excess_missense", float, "the same for missense"),
+    Column("excess_truncating", float, "the same for truncating sites"),
+    Column("excess_silent", float, "log of the gene's rate, as its silent mutations tell it"),
+    Column("loss_against_gain", float, "log of excess truncations over excess missense"),
+    Column("even_excess", float, "log-likelihood ratio for extra mutations spread over tumours"),
+    Column("r_scattered", float, "scattered truncating sites, as a share of altering mutations"),
+    Column("r_inframe", float, "in-frame indels, likewise"),
+    Column("r_recurrent", float, "share of missense and in-frame mutations at a repeated residue"),
+    Column("r_tumours", float, "altering mutations for each individual in the cohort"),
+    Column("z_quiet", float, "how far the mutations favour tumours with few others"),
+    Column("z_clonal", float, "how far their allele fractions exceed their tumours' median"),
+    Column("z_severe", float, "how far the replacements are chemically drastic"),
+    Column("local_rate", float, "log of the expected density here over the median gene's"),
+    Column("cohort_tumours", int, "individuals with a mutation"),
+    Column("cohort_density", float, "missense expected in a gene of 500 codons"),
+    Column("cohort_shape", float, "gamma shape of the genes' rates: the smaller, the more uneven"),
+    Column("cohort_recurrence", float, "how many times too often silent mutations coincide"),
+    Column("cohort_standouts", float, "genes in 20,000 with evidence over 6", added_later=True),
+    Column("expected_capped", float, "`expected_altering`, up to 10", added_later=True),
+)
+# What the reasons for calls are written from.
+REASON_COLUMNS = (
+    Column("altering", int, "missense, nonsense, splice and indel mutations"),
+    Column("hotspot_residue", int, "the most mutated residue"),
+    Column("window_start", int, "first residue of the fullest window"),
+    Column("window_count", int, "missense and in-frame mutations in it"),
+    Column("expected_missense", float, "missense expected without selection"),
+    Column("expected_truncating", float, "the same for truncating mutations"),
+    Column("expected_at_residue", float, "the same at the top residue"),
+    Column("expected_in_window", float, "the same in the fullest window"),
+)
+
+FEATURES = TableFormat(
+    "features",
+    "featurize",
+    (*SELECTION.columns, *PUBLISHED_COLUMNS, *EVIDENCE_COLUMNS, *REASON_COLUMNS),
+    filled=(*SELECTION.filled, *PAPER_FEATURES),
+    key="gene_id",
+)
