@@ -10,13 +10,11 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import (
     AbstractContextManager,
-    closing,
     contextmanager,
     nullcontext,
     redirect_stderr,
-    suppress,
 )
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -26,19 +24,12 @@ from gust_models.errors import GustError, UsageError
 
 REGISTRY_PREFIX = "models:/"
 DEFAULT_STORE = "sqlite:///mlflow.db"
-LATEST_ALIAS = "newest"
-# The tag of a version that was made elsewhere, and is registered only as another's source.
+LATEST_ALIAS, BASELINE_ALIAS = "newest", "baseline"
+# The tag of a version that was made elsewhere, and is registered only as a source or a baseline.
 IMPORTED = "imported"
 
 _MODEL_FILE = "model.skops"
 _REGISTERED = re.compile(r"models:/(?P<name>[^/@]+)(?:@(?P<alias>[\w-]+)|/(?P<version>\w+))")
-_SOURCE_OF_VERSION = """
-    SELECT source FROM model_versions WHERE workspace = 'default' AND name = ?1 AND version IN (
-        ?2,
-        (SELECT version FROM registered_model_aliases
-         WHERE workspace = 'default' AND name = ?1 AND alias = ?3)
-    )
-"""
 
 # MLflow reads these when it is imported. Its own retries would hold a run for minutes.
 _SETTINGS = {
@@ -75,11 +66,23 @@ class Run:
     source: "Run | None" = None
 
 
-def record(run: Run) -> str:
+@dataclass(frozen=True)
+class Scored:
+    """The model that an evaluation scored: a registered `version`, or else a run to look for."""
+
+    model: Run
+    version: str | None
+    test_set: str
+    is_bundled: bool
+
+
+def record(run: Run, scored: Scored | None = None) -> str:
     """Record a run whose files are already safe on disk, and say where. A failure only warns."""
     try:
         with _client() as client:
             # Under `mlflow run`, MLflow has opened a run, which the first record fills.
+            if scored:
+                run = _attach_scores(client, run, scored)
             version = _record(client, run, os.environ.pop("MLFLOW_RUN_ID", None))
     except Exception as error:  # whatever MLflow's stores raise must not cost a trained model
         log.warning("MLflow at %s failed: %s", _store_name(), _first_line(error))
@@ -89,21 +92,21 @@ def record(run: Run) -> str:
 
 
 @contextmanager
-def model_file(location: str) -> Iterator[Path]:
-    """A local path for a file, `models:/NAME@ALIAS` or `models:/NAME/VERSION`."""
+def registered_file(location: str) -> Iterator[tuple[Path, str | None]]:
+    """A local path for a file or for `models:/NAME@ALIAS`, and which version that is."""
     if not location.startswith(REGISTRY_PREFIX):
-        yield Path(location)
+        yield Path(location), None
         return
     if not (named := _REGISTERED.fullmatch(location)):
         raise UsageError(f"write {location} as models:/NAME@ALIAS or models:/NAME/VERSION")
     with tempfile.TemporaryDirectory() as folder:
         try:
-            path = _local_file(**named.groupdict()) or _download(location, folder)
+            version = _download(folder, **named.groupdict())
         except Exception as error:
             raise GustError(
                 f"cannot fetch {location} from MLflow at {_store_name()}: {_first_line(error)}"
             ) from error
-        yield path
+        yield Path(folder, _MODEL_FILE), version
 
 
 def file_hash(path: Path) -> str:
@@ -111,36 +114,22 @@ def file_hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _local_file(name: str, alias: str | None, version: str | None) -> Path | None:
-    """Where a SQLite store keeps a version. Asking it directly saves importing MLflow."""
-    database = _database_file()
-    if not database or os.environ.keys() & {"MLFLOW_REGISTRY_URI", "MLFLOW_WORKSPACE"}:
-        return None
-    if not database.exists():
-        raise FileNotFoundError("there is no such store; set MLFLOW_TRACKING_URI to the right one")
-    import sqlite3
-
-    with (
-        suppress(sqlite3.Error),
-        closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as store,
-    ):
-        for (source,) in store.execute(_SOURCE_OF_VERSION, (name, version, alias)):
-            if (path := Path(source, _MODEL_FILE)).is_file():
-                return path
-    return None
-
-
-def _download(location: str, folder: str) -> Path:
+def _download(folder: str, name: str, alias: str | None, version: str | None) -> str:
     """Only the file: MLflow's own loader would trust the types that the model lists."""
+    if (database := _database_file()) and not database.exists():
+        raise FileNotFoundError("there is no such store; set MLFLOW_TRACKING_URI to the right one")
     with _client() as client:
         from mlflow.artifacts import download_artifacts
 
-        store = client.tracking_uri
-        registry = os.environ.get("MLFLOW_REGISTRY_URI", store)
-        fetched = download_artifacts(
-            location, dst_path=folder, tracking_uri=store, registry_uri=registry
+        if alias:
+            version = client.get_model_version_by_alias(name, alias).version
+        elif version == "latest":
+            version = max(client.get_latest_versions(name), key=lambda v: int(v.version)).version
+        source = client.get_model_version_download_uri(name, version)
+        download_artifacts(
+            f"{source}/{_MODEL_FILE}", dst_path=folder, tracking_uri=client.tracking_uri
         )
-    return Path(fetched, _MODEL_FILE)
+    return f"{REGISTRY_PREFIX}{name}/{version}"
 
 
 def _record(client: Any, run: Run, opened_id: str | None = None) -> str | None:
@@ -163,6 +152,27 @@ def _record(client: Any, run: Run, opened_id: str | None = None) -> str | None:
         for path in run.files:
             client.log_artifact(run_id, str(path))
         return _register(client, run, opened.info, tags) if run.model is not None else None
+
+
+def _attach_scores(client: Any, run: Run, scored: Scored) -> Run:
+    """MLflow compares versions by their own runs, so each test set's metrics go there too."""
+    from mlflow.entities import Metric
+
+    name, _, number = (scored.version or "").removeprefix(REGISTRY_PREFIX).rpartition("/")
+    name, version = name or scored.model.name, number or _find_version(client, scored.model)
+    if scored.is_bundled:
+        version = version or _record(client, scored.model)
+        client.set_registered_model_alias(name, BASELINE_ALIAS, version)
+    if not version:
+        return run
+    # Two sets that share a name must not share their metrics.
+    test_set = re.sub(r"[^\w -]", "_", scored.test_set)[:80] + "-" + _joint_hash(run.inputs)[:6]
+    now = int(time.time() * 1000)
+    if own_run := client.get_model_version(name, version).run_id:
+        scores = [Metric(f"{test_set}/{key}", value, now, 0) for key, value in run.metrics.items()]
+        client.log_batch(own_run, scores)
+    params = {**run.params, "model_version": f"{REGISTRY_PREFIX}{name}/{version}"}
+    return replace(run, title=f"{name} version {version} on {scored.test_set}", params=params)
 
 
 @contextmanager
@@ -189,7 +199,7 @@ def _experiment_id(client: Any, name: str) -> str:
         return str(experiment.experiment_id)
     # A local store keeps its files beside it, not in whichever folder first used it.
     database = _database_file()
-    folder = str(database.parent / "mlruns" / name) if database else None
+    folder = (database.parent / "mlruns" / name).as_uri() if database else None
     return str(client.create_experiment(name, folder))
 
 
@@ -199,8 +209,11 @@ def _log_inputs(client: Any, run_id: str, inputs: Sequence[Path]) -> dict[str, s
         return {}
     hashes = [{"file": path.name, "sha256": file_hash(path)} for path in inputs]
     client.log_dict(run_id, {"inputs": hashes}, "inputs.json")
-    joint = "".join(sorted(entry["sha256"] for entry in hashes))
-    return {"inputs_sha256": hashlib.sha256(joint.encode()).hexdigest()}
+    return {"inputs_sha256": _joint_hash(inputs)}
+
+
+def _joint_hash(inputs: Sequence[Path]) -> str:
+    return hashlib.sha256("".join(sorted(map(file_hash, inputs))).encode()).hexdigest()
 
 
 def _register(client: Any, run: Run, opened: Any, tags: Mapping[str, str]) -> str:
@@ -240,8 +253,10 @@ def _client() -> Iterator[Any]:
     with _one_at_a_time(), warnings.catch_warnings(action="ignore"), redirect_stderr(StringIO()):
         from mlflow import MlflowClient
 
-        database = _database_file()
-        yield MlflowClient(f"sqlite:///{database}" if database else _store())
+        store = _store()
+        if database := _database_file():
+            store = _parsed(store).set(database=str(database)).render_as_string()
+        yield MlflowClient(store)
 
 
 def _one_at_a_time() -> AbstractContextManager[object]:
@@ -256,7 +271,13 @@ def _one_at_a_time() -> AbstractContextManager[object]:
 
 def _database_file() -> Path | None:
     uri = _store()
-    return Path(uri.removeprefix("sqlite:///")).resolve() if uri.startswith("sqlite:///") else None
+    return Path(_parsed(uri).database).resolve() if uri.startswith("sqlite:///") else None
+
+
+def _parsed(uri: str) -> Any:
+    from sqlalchemy import make_url
+
+    return make_url(uri)
 
 
 def _store() -> str:

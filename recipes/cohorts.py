@@ -9,7 +9,7 @@ from gust_models.annotation.annotate import annotate_inputs
 from gust_models.annotation.annotated import Annotated
 from gust_models.annotation.options import InputOptions
 from gust_models.files.tables import Table
-from gust_models.methods import DEFAULT, PAPER
+from gust_models.methods import DEFAULT, Method
 from gust_models.screening.cohort import build_cohort
 from gust_models.selection.estimate import estimate_selection
 from gust_models.selection.featurize import featurize
@@ -19,12 +19,12 @@ _SAMPLE_SHARES = (0.5, 0.25, 0.12)
 _MIN_TUMOURS = 20
 
 
-def annotated_cohort(path: Path, species: str, method: str = DEFAULT) -> Annotated:
-    return annotate_inputs([path], InputOptions(species=species), as_published=method == PAPER)
+def annotated_cohort(path: Path, species: str, method: Method = DEFAULT) -> Annotated:
+    return annotate_inputs([path], InputOptions(species=species), method)
 
 
-def features_of(annotated: Annotated, method: str = DEFAULT) -> Table:
-    cohort = build_cohort(annotated, method)
+def features_of(annotated: Annotated) -> Table:
+    cohort = build_cohort(annotated)
     return featurize(
         cohort.mutations, cohort.sites, estimate_selection(cohort.mutations, cohort.sites)
     )

@@ -5,8 +5,6 @@ take any faint signal in a melanoma study for selection.
 """
 
 from collections.abc import Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
@@ -14,7 +12,7 @@ import polars as pl
 from gust_models.annotation.annotate import annotate_inputs
 from gust_models.annotation.options import InputOptions
 from gust_models.files.tables import Table
-from gust_models.simulation.cohort import CALLS_FILE, REFERENCE_FILE, write_simulation
+from gust_models.simulation.cohort import simulate
 from gust_models.simulation.options import SPECTRA, Scenario
 from recipes.cohorts import features_of
 
@@ -46,11 +44,9 @@ def _scenario(seed: int, burden: int) -> Scenario:
 
 def _passengers(scenario: Scenario) -> Table:
     """The planted drivers are left out: what a driver looks like is learnt from real ones only."""
-    with TemporaryDirectory() as scratch:
-        folder = Path(scratch) / SIMULATED
-        truth = write_simulation(scenario, None, folder).truth
-        options = InputOptions(reference=str(folder / REFERENCE_FILE))
-        features = features_of(annotate_inputs([folder / CALLS_FILE], options, as_published=False))
+    simulated = simulate(scenario)
+    options = InputOptions(reference=simulated.reference)
+    features, truth = features_of(annotate_inputs(simulated.calls, options)), simulated.truth
     rows = features.rows.filter(~pl.col("gene_id").is_in(truth["gene_id"].implode()))
     # The tables of one training must be of one species.
     return Table(rows, {**features.facts, "species": "human"})

@@ -44,14 +44,14 @@ def remake_models(data: Path, work: Path) -> None:
         PAPER: LabelledFiles([data / "published" / "human_benchmark.tsv"]),
         DEFAULT: write_training_set(data, work / "tcga"),
     }
-    for method in METHODS:
+    for method in METHODS.values():
         human, mouse = (work / f"{name}.{method}" for name in (HUMAN_MODEL, MOUSE_MODEL))
         print(train_files(training_sets[method], human).tracking)
         shutil.copy(human / MODEL_FILE, bundled_model(HUMAN_MODEL, method))
         # The one mouse cohort at hand that needs no stand-in sequence to be annotated.
         target = annotated_cohort(data / "cohorts" / "mouse" / "mmBRCA.maf.gz", "mouse", method)
         features = work / f"mmBRCA.{method}.tsv"
-        FEATURES.write(features_of(target, method), features)
+        FEATURES.write(features_of(target), features)
         model, tracking = transfer_files([features], mouse)
         print(describe_transfer(model), tracking)
         shutil.copy(mouse / MODEL_FILE, bundled_model(MOUSE_MODEL, method))

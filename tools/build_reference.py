@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from gust_models.errors import UsageError
 from gust_models.files.quoting import first_few
-from gust_models.reference.catalogue import NAMES, find_release
+from gust_models.reference.catalogue import NAMES
 
 from .arguments import add_out_file
 
@@ -50,17 +50,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> str:
     _check_options(args)
-    from gust_models.files.outputs import staged_file
-    from gust_models.files.tables import write_rows
-    from gust_models.reference.storage import save_reference
+    from gust_models.workflow.references import build_reference_files, named_reference_files
 
-    inputs = [path for path in (args.annotation, args.cds, args.genome) if path]
-    with staged_file(args.out, inputs) as scratch:
-        reference = _make(args)
-        save_reference(reference, scratch)
-        if args.skipped:
-            with staged_file(args.skipped, inputs) as table:
-                write_rows(reference.skipped, table)
+    if args.annotation:
+        given = {name: getattr(args, name) for name in ("cds", "genome", "assembly", "skipped")}
+        reference = build_reference_files(args.annotation, args.species, args.out, **given)
+    else:
+        reference = named_reference_files(args.named, args.out, args.skipped)
     return _summary(reference, args.out)
 
 
@@ -71,20 +67,6 @@ def _check_options(args: argparse.Namespace) -> None:
         raise UsageError("--annotation needs --species")
     if args.skipped and args.skipped.resolve() == args.out.resolve():
         raise UsageError("--skipped and --out name the same file")
-
-
-def _make(args: argparse.Namespace) -> "Reference":
-    from gust_models.reference.build import build_reference
-    from gust_models.reference.named import open_release
-
-    if args.annotation:
-        return build_reference(
-            args.annotation, args.species, cds=args.cds, genome=args.genome, assembly=args.assembly
-        )
-    release = find_release(args.named)
-    if release is None:
-        raise UsageError(f"no reference is named '{args.named}'; choose from {', '.join(NAMES)}")
-    return open_release(release)
 
 
 def _summary(reference: "Reference", out: Path) -> str:

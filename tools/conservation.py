@@ -45,18 +45,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str:
-    from gust_models.conservation.estimate import estimate_rates
-    from gust_models.conservation.rates import RATES
-    from gust_models.files.outputs import staged_file
-    from gust_models.reference.named import open_reference
+    from gust_models.workflow.references import conservation_files
 
-    inputs = [*args.alignments, args.tree, *([Path(args.reference)] if args.reference else [])]
-    with staged_file(args.out, inputs) as scratch:
-        reference = open_reference(args.reference) if args.reference else None
-        table = estimate_rates(
-            args.alignments, args.tree, args.species, reference, args.myr_per_unit
-        )
-        RATES.write(table, scratch)
+    table = conservation_files(
+        args.alignments, args.tree, args.out, args.species, args.reference, args.myr_per_unit
+    )
     facts = table.facts
     summary = (
         f"Wrote {args.out}: rates for {len(table.rows):,} proteins of {facts['species']}, "

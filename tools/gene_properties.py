@@ -94,14 +94,12 @@ def _add_expression(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str:
-    from gust_models.files.outputs import staged_file
-    from gust_models.ranking.properties import Sources, build_properties
+    from gust_models.ranking.properties import Sources
     from gust_models.ranking.tables import PROPERTIES
+    from gust_models.workflow.ranking import gene_properties_files
 
     sources = Sources(**{source.name: getattr(args, source.name) for source in fields(Sources)})
-    with staged_file(args.out, sources.paths()) as path:
-        table, notes = build_properties(sources)
-        PROPERTIES.write(table, path)
+    table, notes = gene_properties_files(sources, args.out)
     count = table.rows.width - len(PROPERTIES.columns)
     return "\n".join(
         [*notes, f"Wrote {len(table.rows):,} genes and {count} variables to {args.out}."]

@@ -29,18 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str:
-    from gust_models.files.outputs import staged_file
-    from gust_models.genes.orthologues import read_orthologues
-    from gust_models.ranking.design import read_properties
-    from gust_models.ranking.rank import rank_genes
-    from gust_models.ranking.ranker import NOVEL, load_ranker
-    from gust_models.ranking.tables import RANKING
-    from gust_models.tracking import model_file
+    from gust_models.ranking.ranker import NOVEL
+    from gust_models.workflow.ranking import rank_genes_files
 
-    inputs = [path for path in (args.properties, Path(args.model), args.orthologues) if path]
-    with staged_file(args.out, inputs) as path, model_file(args.model) as model:
-        orthologues = read_orthologues(args.orthologues) if args.orthologues else None
-        ranking = rank_genes(read_properties(args.properties), load_ranker(model), orthologues)
-        RANKING.write(ranking, path)
+    ranking = rank_genes_files(args.properties, args.model, args.out, args.orthologues)
     novel = (ranking.rows["status"] == NOVEL).sum()
     return f"Ranked {len(ranking.rows):,} genes, {novel:,} of them novel candidates, in {args.out}."

@@ -46,10 +46,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str:
-    from gust_models.simulation.cohort import write_simulation
+    from gust_models.workflow.references import simulate_files
 
     scenario = Scenario(**{field.name: getattr(args, field.name) for field in fields(Scenario)})
-    simulated = write_simulation(scenario, args.reference, args.out, args.vcf)
+    simulated = simulate_files(scenario, args.reference, args.out, args.vcf)
     return (
         f"Simulated {len(simulated.calls):,} mutations in {scenario.tumours} tumours, "
         f"with {len(simulated.truth)} planted drivers, in {args.out}."

@@ -32,17 +32,17 @@ def add_method(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--method",
         choices=METHODS,
-        default=DEFAULT,
+        default=DEFAULT.name,
         help="ours, with controlled error, or the papers' as published (default: %(default)s)",
     )
 
 
-def add_model(parser: argparse.ArgumentParser, default: str | None) -> None:
+def add_model(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument(
         "--model",
-        required=default is None,
         metavar="FILE|models:/NAME@ALIAS",
-        help="a skops file or an MLflow version" + (f" (default: {default})" if default else ""),
+        help="a skops file, an MLflow version, bundled:gust-human or bundled:gust-mouse "
+        f"(default: {default})",
     )
 
 

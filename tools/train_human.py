@@ -10,6 +10,7 @@ the human paper), importance.tsv, unused_labels.tsv and three plots.
 import argparse
 from typing import TYPE_CHECKING
 
+from gust_models.files.quoting import printable
 from gust_models.methods import TrainOptions
 
 from .arguments import add_out_folder, add_seed, add_tracking, positive_int
@@ -30,12 +31,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="N",
             help=f"{meaning} (default: %(default)s)",
         )
+    parser.add_argument(
+        "--feature",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a numeric column that you added to every table, to read too; may be repeated",
+    )
     add_seed(parser)
     add_tracking(parser)
 
 
 def run(args: argparse.Namespace) -> str:
-    options = TrainOptions(args.trees, args.folds, args.seed)
+    options = TrainOptions(args.trees, args.folds, args.seed, tuple(args.feature))
     from gust_models.workflow.training import LabelledFiles, train_files
 
     given = LabelledFiles(args.tables, args.labels, args.cohort)
@@ -54,4 +62,4 @@ def describe_outcome(outcome: "Outcome") -> str:
         lines.append(f"{rate.upper():4}{cells(*(f'{c}_{rate}' for c in contrasts), *overall)}")
     if outcome.unused_labels:
         lines.append(f"{outcome.unused_labels:,} labels were not used: see unused_labels.tsv.")
-    return "\n".join(filter(None, [*lines, outcome.tracking]))
+    return "\n".join(filter(None, [*lines, *map(printable, outcome.notes), outcome.tracking]))

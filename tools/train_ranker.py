@@ -14,7 +14,6 @@ from gust_models.ranking.options import (
     DEFAULT,
     GORLOV,
     METHODS,
-    REGISTERED_NAME,
     REPEATS,
     TrainOptions,
 )
@@ -74,39 +73,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> str:
-    from gust_models.files.outputs import staged_folder
-    from gust_models.plots.ranking import ranker_figures
-    from gust_models.plots.style import save_figures
-    from gust_models.ranking.design import read_properties
-    from gust_models.ranking.train import train_ranker
-    from gust_models.tracking import Run, record
-    from gust_models.workflow.ranking import MODEL_FILE, describe, write_training
+    from gust_models.workflow.ranking import train_ranker_files
 
     options = TrainOptions(
         **{field.name: getattr(args, field.name) for field in fields(TrainOptions)}
     )
-    inputs = [args.properties, *options.paths()]
-    with staged_folder(args.out, "train-ranker", inputs) as folder:
-        training = train_ranker(read_properties(args.properties), options)
-        write_training(training, folder)
-        save_figures(ranker_figures(training), folder)
-        files = [args.out / path.name for path in folder.iterdir() if path.name != MODEL_FILE]
-    ranker = training.ranker
-    lines = [
-        *training.notes,
-        *describe(ranker),
-        f"Wrote {args.out / MODEL_FILE} and its validation.",
-    ]
-    if not args.no_tracking:
-        details = Run(
-            name=REGISTERED_NAME,
-            title=f"{options.method} on {options.known.name}",
-            model=ranker,
-            params=ranker.about,
-            metrics=ranker.metrics,
-            files=files,
-            inputs=inputs,
-            tags={"method": options.method},
-        )
-        lines.append(record(details))
-    return "\n".join(lines)
+    return "\n".join(train_ranker_files(args.properties, args.out, options, not args.no_tracking))

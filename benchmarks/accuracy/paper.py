@@ -21,7 +21,9 @@ def measure(data: Path, work: Path) -> pl.DataFrame:
     figures = {name: np.mean([metrics[name] for metrics in runs]) for name in names}
     cohorts = {"ACC": "other/ACC.gdc.GRCh38.maf.gz", "mmBRCA": "mouse/mmBRCA.maf.gz"}
     for name, path in cohorts.items():
-        options = RunOptions(method=PAPER, transfer=name != "ACC", report=False, tracking=False)
+        options = RunOptions(
+            method=PAPER.name, transfer=name != "ACC", report=False, tracking=False
+        )
         ours = (
             run([data / "cohorts" / path], work / f"{name}.paper", options).cohorts[""].genes.rows
         )

@@ -60,7 +60,7 @@ def simulated_features(
             write_rows(simulated.calls, path := Path(scratch) / "simulated.maf")
             for way in ways:
                 options = InputOptions(species="mouse", reference=way)
-                annotated = annotate_inputs([path], options, as_published=False)
+                annotated = annotate_inputs([path], options)
                 yield way, features_of(annotated), _with_current_ids(simulated.truth)
 
 

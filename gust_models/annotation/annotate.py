@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import polars as pl
 
@@ -32,12 +31,14 @@ from gust_models.annotation.from_file import FileAnnotator
 from gust_models.annotation.from_reference import ReferenceAnnotator
 from gust_models.annotation.options import InputOptions
 from gust_models.errors import GustError
-from gust_models.inputs.calls import iter_calls
+from gust_models.files.delimited import Frame
+from gust_models.inputs.calls import CallSource, as_paths, iter_calls
 from gust_models.inputs.options import ReadOptions
 from gust_models.inputs.regions import read_panel
 from gust_models.inputs.rows import Calls, joined_calls
 from gust_models.inputs.sample_sheet import SampleSheet, read_sample_sheet
 from gust_models.inputs.sites import lettered_chromosomes
+from gust_models.methods import DEFAULT, PAPER, Method, one_method
 from gust_models.reference.named import open_reference
 
 # Rows annotated at a time: enough to spread the fixed costs, and few enough to bound memory.
@@ -45,20 +46,24 @@ _BATCH_ROWS = 100_000
 
 
 def annotate_inputs(
-    paths: Iterable[Path], options: InputOptions, *, as_published: bool
+    source: CallSource,
+    options: InputOptions,
+    method: Method | str | None = None,
+    *,
+    as_published: bool | None = None,
 ) -> Annotated:
-    """Read and annotate a cohort's calls.
+    """Read and annotate a cohort's calls. Every later step follows the method chosen here.
 
-    With `as_published`, as in the papers, repeated calls and adjacent SNVs stay as they are, and
-    so do the calls in mitochondrial genes and in genes that the bundled table lacks.
+    `as_published` says whether that is the papers'.
     """
+    method = one_method(method, None if as_published is None else (DEFAULT, PAPER)[as_published])
     sheet = read_sample_sheet(options.samples) if options.samples else None
     panel = read_panel(options.genes) if options.genes else None
     claims, sieve = SpeciesClaims(), Sieve()
-    annotator = _annotator(options, claims, as_published)
+    annotator = _annotator(options, claims, method)
     file_samples = {**options.reading.file_samples, **(sheet.file_samples if sheet else {})}
-    reading = replace(options.reading, as_published=as_published, file_samples=file_samples)
-    rows, read = read_coding_calls(paths, reading, annotator, claims, sieve)
+    reading = replace(options.reading, file_samples=file_samples)
+    rows, read = _read_coding_calls(source, reading, method, annotator, claims, sieve)
     samples = _samples(read.calls, sheet)
     rows = annotator.place_in_genes(rows, read.assembly, sieve)
     _require_mutations(rows, sieve)
@@ -71,9 +76,10 @@ def annotate_inputs(
         genes, panel_notes = panel_genes(options.genes, panel, genes, annotator)
         rows = sieve.remove(rows, ~calls_on_panel(rows, panel, genes, annotator.species), OFF_PANEL)
         notes += panel_notes
-    if not as_published:
+    if not method.counts_every_gene:
         genes = genes.filter(pl.col("chrom").ne_missing("MT"))
         rows = sieve.remove(rows, pl.col("chrom") == "MT", MITOCHONDRIAL)
+    if method.refines_calls:
         rows = single_events(rows, sieve, annotator.reannotate)
     is_engineered, engineered_notes = engineered_calls(rows, alleles)
     rows = sieve.remove(rows, is_engineered, ENGINEERED)
@@ -86,6 +92,7 @@ def annotate_inputs(
         samples=samples,
         genes=mark_engineered(genes, alleles).select(GENE_COLUMNS),
         sites=annotator.sites(genes),
+        method=method,
         scheme=scheme,
         species=annotator.species,
         assembly=annotator.assembly,
@@ -96,11 +103,12 @@ def annotate_inputs(
     )
 
 
-def _annotator(options: InputOptions, claims: SpeciesClaims, as_published: bool) -> Annotator:
+def _annotator(options: InputOptions, claims: SpeciesClaims, method: Method) -> Annotator:
     claims.add(options.species, "--species is")
     if options.reference is None:
-        return FileAnnotator(claims, as_published)
-    reference = open_reference(options.reference)
+        return FileAnnotator(claims, method)
+    given = options.reference
+    reference = open_reference(given) if isinstance(given, str) else given
     claims.add(reference.species, "the reference is")
     return ReferenceAnnotator(reference)
 
@@ -141,16 +149,18 @@ class Reading:
     notes: list[str]
 
 
-def read_coding_calls(
-    paths: Iterable[Path],
+def _read_coding_calls(
+    source: CallSource,
     reading: ReadOptions,
+    method: Method,
     annotator: Annotator,
     claims: SpeciesClaims,
     sieve: Sieve,
 ) -> tuple[pl.DataFrame, Reading]:
     """The rows come apart from the rest, so that the caller can let go of them."""
     parts, notes, calls, assembly = [], list[str](), Counter[str](), None
-    for batch in _gathered(iter_calls(sorted(map(Path, paths)), reading)):
+    source = source if isinstance(source, Frame) else sorted(as_paths(source))
+    for batch in _gathered(iter_calls(source, reading, method)):
         assembly = batch.assembly
         notes += batch.notes
         calls.update(dict.fromkeys(batch.samples, 0))

@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from gust_models.genes.table import AVERAGES_FILE, BUNDLED
+from gust_models.methods import Method
 
 NOT_CODING = "outside coding sequence and splice sites"
 NO_CONSEQUENCE = "the file gives no consequence"
@@ -151,6 +152,7 @@ class Annotated:
     samples: pl.DataFrame
     genes: pl.DataFrame
     sites: Sites
+    method: Method
     scheme: str
     species: str
     assembly: str | None

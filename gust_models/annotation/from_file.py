@@ -24,6 +24,7 @@ from gust_models.genes.table import (
     transcript_table,
 )
 from gust_models.inputs.sites import lettered_chromosomes
+from gust_models.methods import Method
 from gust_models.vocabulary import NONCODING, SYNONYMOUS
 
 _ASK_FOR_REFERENCE = (
@@ -50,8 +51,8 @@ _GENES = pl.Schema(
 class FileAnnotator:
     site_source = "coding length"
 
-    def __init__(self, claims: SpeciesClaims, as_published: bool) -> None:
-        self._as_published = as_published
+    def __init__(self, claims: SpeciesClaims, method: Method) -> None:
+        self._counts_every_gene = method.counts_every_gene
         self._claims = claims
         self._annotated: dict[str, bool] = {}
         self.species = ""
@@ -83,7 +84,7 @@ class FileAnnotator:
             rows.with_columns(self._gene_keys()),
             self.species if is_tabled else None,
             self.assembly,
-            guess=is_tabled and self._as_published,
+            guess=is_tabled and self._counts_every_gene,
         )
         if not is_tabled:
             if rows["protein_length"].count() < _MIN_MEASURED * len(rows):
@@ -127,7 +128,7 @@ class FileAnnotator:
     def _gene_keys(self) -> tuple[pl.Expr, pl.Expr]:
         """A gene outside our table counts if the file gives its length. The papers count all."""
         own_id = pl.coalesce("gene_id", "input_gene")
-        if self._as_published:
+        if self._counts_every_gene:
             gene_id = pl.coalesce("gene_id", "known_id", "input_gene")
         else:
             is_segment = pl.col("input_gene").str.contains(_RECEPTOR_SEGMENT).fill_null(False)

@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from gust_models.inputs.options import ReadOptions
+
+if TYPE_CHECKING:
+    from gust_models.reference.reference import Reference
 
 
 @dataclass(frozen=True)
@@ -12,7 +16,7 @@ class InputOptions:
 
     Attributes:
         species: Taken from the reference, else from the files, when None.
-        reference: A reference's name or file. Without one, the files' own annotation is used.
+        reference: A reference, or its name or file. Without one, the files' own annotation is used.
         samples: A sample sheet.
         exclude: Known variants (VCF) or regions (BED) whose calls are set aside.
         genes: A gene list or a BED file: what was sequenced.
@@ -21,15 +25,33 @@ class InputOptions:
     """
 
     species: str | None = None
-    reference: str | None = None
+    reference: "str | Reference | None" = None
     samples: Path | None = None
     exclude: tuple[Path, ...] = ()
     genes: Path | None = None
     engineered: tuple[str, ...] = ()
     reading: ReadOptions = field(default_factory=ReadOptions)
 
+    def __post_init__(self) -> None:
+        """A path may be given as text, and one entry in place of several."""
+        tidy = {
+            "reference": str(self.reference)
+            if isinstance(self.reference, Path)
+            else self.reference,
+            "samples": self.samples and Path(self.samples),
+            "genes": self.genes and Path(self.genes),
+            "exclude": tuple(map(Path, _several(self.exclude))),
+            "engineered": _several(self.engineered),
+        }
+        for name, value in tidy.items():
+            object.__setattr__(self, name, value)
+
     @property
     def files(self) -> list[Path]:
         """The files that these options name, which no output may overwrite."""
-        reference = Path(self.reference) if self.reference else None
+        reference = Path(self.reference) if isinstance(self.reference, str) else None
         return [path for path in (reference, self.samples, *self.exclude, self.genes) if path]
+
+
+def _several(given: Any) -> tuple:
+    return (given,) if isinstance(given, str | Path) else tuple(given)

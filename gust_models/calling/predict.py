@@ -7,11 +7,12 @@ from gust_models.calling.reasons import SUGGESTIVE, reason
 from gust_models.calling.tables import GENES
 from gust_models.errors import GustError
 from gust_models.files.tables import Table
-from gust_models.forest.decisions import Q_VALUE, decide, is_scorable, q_values
+from gust_models.forest.decisions import decide, is_scorable, q_values
 from gust_models.forest.forest import ROC_THRESHOLDS
 from gust_models.forest.model import Model
-from gust_models.methods import PAPER_MIN_MUTATIONS, CallOptions
+from gust_models.methods import PAPER, Q_VALUE, CallOptions, Method
 from gust_models.screening.tables import same_cohort
+from gust_models.selection.tables import with_own_features
 from gust_models.vocabulary import DRIVER_ROLES, KINDS, PG, ROLES, SYNONYMOUS, UNDETERMINED
 
 _HIGH_CONFIDENCE = 0.99
@@ -23,13 +24,14 @@ def predict(features: Table, model: Model, options: CallOptions | None = None) -
     options = options or CallOptions()
     model.require_match(features.facts)
     facts, about = same_cohort(features), model.provenance
-    scored = _score(features.rows.filter(_passes(facts, options)), model, options.fdr)
+    features = with_own_features(features, model.own_features, "the feature table")
+    scored = _score(features.rows.filter(_passes(facts, model.method, options)), model, options.fdr)
     rows = features.rows.join(scored, on="gene_id", how="left").with_columns(
         pl.col("call").fill_null(UNDETERMINED), pl.col("high_confidence").fill_null(False)
     )
     if about.rule == Q_VALUE:
         rows = _with_undetermined(rows)
-    rows = rows.with_columns(reason=reason(about.method)).sort(
+    rows = rows.with_columns(reason=reason(model.method)).sort(
         ~pl.col("call").is_in(DRIVER_ROLES),
         "p_pg",
         -pl.col("evidence_strongest"),
@@ -38,14 +40,16 @@ def predict(features: Table, model: Model, options: CallOptions | None = None) -
         nulls_last=True,
     )
     header = {"model": about.name, "model_id": model.id, "accuracy": about.accuracy, **facts}
+    if model.version:
+        header["model_version"] = model.version
     if about.rule == Q_VALUE:
         header |= {"fdr": options.fdr, "mutations_needed": features.facts.get("mutations_needed")}
-    return Table(_rounded(GENES.conform(rows)), header)
+    return Table(_rounded(GENES.conform(rows)).with_columns(rows[list(model.own_features)]), header)
 
 
-def _passes(facts: dict, options: CallOptions) -> pl.Expr:
+def _passes(facts: dict, method: Method, options: CallOptions) -> pl.Expr:
     altering = pl.sum_horizontal(kind for kind in KINDS if kind != SYNONYMOUS)
-    passes = is_scorable(facts["method"]) & (altering >= options.min_altering)
+    passes = is_scorable(method) & (altering >= options.min_altering)
     return passes & (pl.col("tumours") >= options.min_tumour_share * facts["tumours"])
 
 
@@ -91,7 +95,7 @@ def _read_roc(
 
 def _with_undetermined(rows: pl.DataFrame) -> pl.DataFrame:
     """A passenger is a gene with enough mutations to judge, and no hint of selection."""
-    is_few = pl.sum_horizontal(KINDS) < PAPER_MIN_MUTATIONS
+    is_few = pl.sum_horizontal(KINDS) < PAPER.min_mutations
     is_open = (pl.col("call") == PG) & (is_few | (1 - pl.col("p_pg") >= SUGGESTIVE))
     return rows.with_columns(
         pl.when(~is_open).then(pl.col("sensitivity", "specificity")),

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from gust_models.methods import PAPER
+from gust_models.methods import Method
 from gust_models.selection.residues import WINDOW
 from gust_models.vocabulary import (
     DRIVER_ROLES,
@@ -26,15 +26,15 @@ SUGGESTIVE = 0.1
 _call = pl.col("call")
 
 
-def reason(method: str) -> pl.Expr:
+def reason(method: Method) -> pl.Expr:
     """For the rows of a feature table that also have a `call` and `p_pg`."""
-    findings = _published_findings() if method == PAPER else _findings()
-    is_suggestive = (1 - pl.col("p_pg") >= SUGGESTIVE) & (method != PAPER)
+    findings = _findings() if method.has_evidence else _published_findings()
+    is_suggestive = (1 - pl.col("p_pg") >= SUGGESTIVE) & method.has_evidence
     text = (
         pl.when(_call.is_in(DRIVER_ROLES))
         .then(findings)
         .when(_call == PG)
-        .then(pl.lit("no sign of selection") if method != PAPER else findings)
+        .then(pl.lit("no sign of selection") if method.has_evidence else findings)
         .when(is_suggestive)
         .then(pl.lit("suggestive only: ") + findings)
         .otherwise(pl.lit("too few mutations to tell"))

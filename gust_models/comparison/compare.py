@@ -42,7 +42,7 @@ class Comparison:
     calls: pl.DataFrame
     differences: pl.DataFrame
     concordance: pl.DataFrame
-    # Genes as [cohort, other cohort, call, other's call], in concordance.CALL_ORDER.
+    # Genes as [cohort, other cohort, call, other's call], in CALL_ORDER.
     crossed: np.ndarray
     # The drivers' missense and in-frame mutations: gene_id, cohort, residue and protein_length.
     changes: pl.DataFrame

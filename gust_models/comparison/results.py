@@ -11,6 +11,7 @@ from gust_models.errors import GustError, UsageError
 from gust_models.files import names
 from gust_models.files.compressed import read_bytes
 from gust_models.files.tables import Table
+from gust_models.inputs.calls import as_paths
 from gust_models.screening.tables import MUTATIONS, SITES, TUMOURS, same_cohort
 
 _OPTIONAL = {names.MUTATIONS_FILE: MUTATIONS, names.SITES_FILE: SITES, names.TUMOURS_FILE: TUMOURS}
@@ -56,7 +57,8 @@ def result_folders(paths: Sequence[Path]) -> list[Path]:
     return folders
 
 
-def read_results(folders: Sequence[Path], names_file: Path | None = None) -> list[CohortResult]:
+def read_results(given: Sequence[str | Path], names_file: Path | None = None) -> list[CohortResult]:
+    folders = as_paths(given)
     labels = _read_names(names_file, len(folders)) if names_file else _folder_names(folders)
     return [_read_result(label, folder) for label, folder in zip(labels, folders, strict=True)]
 

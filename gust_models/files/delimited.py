@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import lru_cache
+from io import BytesIO
 from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, Protocol, runtime_checkable
 
 import polars as pl
 
@@ -42,6 +43,8 @@ MAX_LIST_BYTES = 1 << 25
 _BATCH_ROWS = 300_000
 # "#7" may be a mouse, and "#N/A" is what a spreadsheet writes for a failed look-up.
 _COMMENT = r"^#(?:[^0-9N]|N[^/A]|$)|^```"
+# What messages call a table that is no file.
+FRAME = Path("the data frame")
 _NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"
 _PADDING = " \t\xa0\u200b\ufeff"
 
@@ -280,7 +283,7 @@ class UserTable:
 
 
 def read_user_table(
-    path: Path, columns: Columns, required: Sequence[str] = (), keep_others: bool = False
+    path: "Path | Frame", columns: Columns, required: Sequence[str] = (), keep_others: bool = False
 ) -> pl.DataFrame:
     """Read a table, given the accepted headings of each of our columns, best first.
 
@@ -293,7 +296,7 @@ def read_user_table(
 
 
 def read_user_batches(
-    path: Path,
+    path: "Path | Frame",
     columns: Columns,
     required: Sequence[str],
     keep_others: bool = False,
@@ -302,7 +305,7 @@ def read_user_batches(
     """As `read_user_table`, without the absent columns. Faults are raised after the last batch."""
     faults = Faults()
     with open_sheets(path, limit) as sheets:
-        table = open_table(path, sheets, columns, lambda _: required)
+        table = open_table(name_of(path), sheets, columns, lambda _: required)
         yield from table.batches(faults, keep_others)
     faults.raise_any()
 
@@ -338,10 +341,31 @@ def content_lines(block: Block) -> pl.DataFrame:
     return block.lines().filter(~text.str.contains(_COMMENT) & text.str.contains(r'[^\s,;"]'))
 
 
+@runtime_checkable
+class Frame(Protocol):
+    """A pandas or polars DataFrame."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+def frame_text(frame: Any) -> BytesIO:
+    """As a file of it would read, so that frames and files pass the same checks."""
+    if isinstance(frame, pl.DataFrame):
+        return BytesIO(frame.select(~pl.selectors.nested()).write_csv(separator="\t").encode())
+    # pandas keeps whole numbers as floats in a column that has gaps.
+    text = frame.convert_dtypes().to_csv(sep="\t", index=any(frame.index.names))
+    return BytesIO(text.encode())
+
+
 @contextmanager
-def open_sheets(path: Path, limit: int = MAX_WHOLE_FILE_BYTES) -> Iterator[Sheets]:
-    with open_bytes(path) as stream:
-        yield read_sheets(path, stream.read(BLOCK_BYTES), stream, limit)
+def open_sheets(source: Path | Frame, limit: int = MAX_WHOLE_FILE_BYTES) -> Iterator[Sheets]:
+    with open_bytes(source) if isinstance(source, Path) else frame_text(source) as stream:
+        yield read_sheets(name_of(source), stream.read(BLOCK_BYTES), stream, limit)
+
+
+def name_of(source: Path | Frame) -> Path:
+    return source if isinstance(source, Path) else FRAME
 
 
 def read_sheets(path: Path, start: bytes, stream: BinaryIO, limit: int) -> Sheets:

@@ -63,14 +63,16 @@ class TableFormat:
             for name, kind in self.schema.items()
         )
 
-    def write(self, table: Table, path: Path) -> None:
+    def write(self, table: Table, path: str | Path) -> None:
         """Write the declared columns, then any others that `table` has."""
         others = [name for name in table.rows.columns if name not in self.schema]
         rows = table.rows.select(*self.schema, *others)
-        write_rows(rows, path, {"format": f"gust-{self.name} {FORMAT_VERSION}", **table.facts})
+        facts = {"format": f"gust-{self.name} {FORMAT_VERSION}", **table.facts}
+        write_rows(rows, Path(path), facts)
 
-    def read(self, path: Path) -> Table:
+    def read(self, path: str | Path) -> Table:
         """Read what `write` wrote, also after a spreadsheet has saved it again."""
+        path = Path(path)
         content = path.read_bytes()
         head = self._read_head(content, path)
         self._require_columns(head.names, path)

@@ -3,24 +3,18 @@
 import numpy as np
 import polars as pl
 
-from gust_models.methods import PAPER, PAPER_MIN_MUTATIONS
+from gust_models.methods import MAJORITY, Q_VALUE, Method
 from gust_models.vocabulary import KINDS, PG, ROLES
-
-# The human paper's rule, the mouse paper's, and ours.
-LIKELIEST, MAJORITY, Q_VALUE = "likeliest", "majority", "q-value"
-RULES = (LIKELIEST, MAJORITY, Q_VALUE)
 
 # A gene's q-value is at least this part of its own chance of being a passenger. Otherwise ten
 # certain drivers would carry any eleventh gene in with them.
 _OWN_RISK = 0.2
-_MIN_TUMOURS = 2
 
 
-def is_scorable(method: str) -> pl.Expr:
+def is_scorable(method: Method) -> pl.Expr:
     """Whether a row of a feature table has enough mutations to be shown to a forest."""
-    if method == PAPER:
-        return pl.sum_horizontal(KINDS) >= PAPER_MIN_MUTATIONS
-    return pl.col("tumours") >= _MIN_TUMOURS
+    has_mutations = pl.sum_horizontal(KINDS) >= method.min_mutations
+    return has_mutations & (pl.col("tumours") >= method.min_tumours)
 
 
 def q_values(p_passenger: np.ndarray) -> np.ndarray:

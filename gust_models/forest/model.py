@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
@@ -13,18 +13,18 @@ import numpy as np
 import polars as pl
 
 from gust_models import __version__
-from gust_models.errors import GustError
+from gust_models.errors import GustError, UsageError
 from gust_models.files.estimators import load_estimator, save_estimator
-from gust_models.forest.decisions import RULES
 from gust_models.forest.forest import Forest
-from gust_models.methods import METHODS
+from gust_models.methods import DEFAULT, METHODS, RULES, Method, method_named
 from gust_models.selection.tables import FEATURES
-from gust_models.tracking import model_file
+from gust_models.tracking import registered_file
 from gust_models.vocabulary import ROLES
 
 FORMAT_VERSION = 1
 HUMAN_MODEL, MOUSE_MODEL = "gust-human", "gust-mouse"
 MODEL_FILE = "model.skops"
+BUNDLED_PREFIX = "bundled:"
 ACCURACY_UNKNOWN = "accuracy unknown"
 
 
@@ -39,6 +39,8 @@ class Provenance:
     metrics: dict[str, float] = field(default_factory=dict)
     # Each input's name and SHA-256.
     inputs: dict[str, str] = field(default_factory=dict)
+    # The `cohort_id` of each table that it was trained on, with that cohort's name.
+    cohorts: dict[str, str] = field(default_factory=dict)
     source_id: str | None = None
     gust_version: str = __version__
 
@@ -49,6 +51,17 @@ class Model:
 
     forests: tuple[Forest, ...]
     provenance: Provenance
+    # As `models:/NAME/NUMBER`, if it was fetched from MLflow.
+    version: str | None = None
+
+    @property
+    def method(self) -> Method:
+        return method_named(self.provenance.method)
+
+    @property
+    def own_features(self) -> tuple[str, ...]:
+        """The columns that its trainer added to the feature tables."""
+        return tuple(name for name in self.forests[0].features if name not in FEATURES.schema)
 
     @cached_property
     def id(self) -> str:
@@ -103,20 +116,28 @@ class StoredModel:
 
     def predict_proba(self, features: Any) -> np.ndarray:
         """[gene, (OG, TSG, PG)] for a pandas or polars frame of a feature table's rows."""
-        return self.model().score(FEATURES.conform(pl.DataFrame(features)))[0]
+        model, rows = self.model(), pl.DataFrame(features)
+        return model.score(FEATURES.conform(rows).with_columns(rows[list(model.own_features)]))[0]
 
     def predict(self, features: Any) -> np.ndarray:
         """The likeliest role. `gust predict` also minds q-values and too few mutations."""
         return np.array(ROLES)[self.predict_proba(features).argmax(axis=1)]
 
 
-def save_model(model: Model, path: Path) -> None:
-    save_estimator(model.stored(), path)
+def save_model(model: Model, path: str | Path) -> None:
+    save_estimator(model.stored(), Path(path))
 
 
-def load_model(location: str | Path) -> Model:
-    """Open a skops file, `models:/NAME@ALIAS` or `models:/NAME/VERSION`."""
-    with model_file(str(location)) as path:
+def load_model(location: Model | str | Path, method: Method | str = DEFAULT) -> Model:
+    """Open a skops file, `models:/NAME@ALIAS`, `models:/NAME/VERSION` or `bundled:NAME`.
+
+    `method` chooses among the bundled models of one name.
+    """
+    if isinstance(location, Model):
+        return location
+    if str(location).startswith(BUNDLED_PREFIX):
+        location = bundled_model(str(location).removeprefix(BUNDLED_PREFIX), method)
+    with registered_file(str(location)) as (path, version):
         stored = load_estimator(path, StoredModel)
     try:
         if stored.format_version > FORMAT_VERSION:
@@ -125,16 +146,18 @@ def load_model(location: str | Path) -> Model:
         _check(model, stored.model_id)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise GustError(f"{location} is a damaged model: {error}") from error
-    return model
+    return replace(model, version=version)
 
 
-def bundled_model(name: str, method: str) -> Path:
-    return Path(str(files("gust_models.bundled") / f"{name}.{method}.skops"))
+def bundled_model(name: str, method: Method | str) -> Path:
+    if name not in (HUMAN_MODEL, MOUSE_MODEL):
+        raise UsageError(f"the bundled models are {HUMAN_MODEL} and {MOUSE_MODEL}, not '{name}'")
+    return Path(str(files("gust_models.bundled") / f"{name}.{method_named(method)}.skops"))
 
 
 def model_for_species(species: str) -> str:
     """Species without a model of their own take the human one, which knows no gene."""
-    return MOUSE_MODEL if species == "mouse" else HUMAN_MODEL
+    return BUNDLED_PREFIX + (MOUSE_MODEL if species == "mouse" else HUMAN_MODEL)
 
 
 def _check(model: Model, stated_id: str) -> None:
@@ -144,6 +167,7 @@ def _check(model: Model, stated_id: str) -> None:
     if provenance.name not in (HUMAN_MODEL, MOUSE_MODEL):
         raise ValueError("it has an unknown name")
     numeric = {column.name for column in FEATURES.columns if column.kind in (int, float)}
+    numeric.update(provenance.params.get("own_features", ()))
     for forest in model.forests:
         forest.check()
         if not numeric.issuperset(forest.features):

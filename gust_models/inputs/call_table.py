@@ -30,6 +30,7 @@ from gust_models.inputs.sites import (
 )
 from gust_models.inputs.table_columns import CALL_COLUMNS, SITE_COLUMNS
 from gust_models.inputs.vcf_file import header_values
+from gust_models.methods import Method
 
 _MAX_OTHER_INFO = 100
 _NOT_SOMATIC = ("germline", "loh", "wildtype")
@@ -41,7 +42,7 @@ _CODING_INDEL = re.compile(r"c\.(\d{1,9})(?:_(\d{1,9}))?(del|dup|)[ACGT]*(?:ins(
 
 
 def read_call_table(
-    source: Source, sheets: Sheets, options: ReadOptions, ledger: Ledger
+    source: Source, sheets: Sheets, options: ReadOptions, method: Method, ledger: Ledger
 ) -> Iterator[pl.DataFrame]:
     """The table's calls, a block of lines at a time."""
     table = open_table(source.path, sheets, CALL_COLUMNS, lambda found: _required(source, found))
@@ -52,7 +53,7 @@ def read_call_table(
         refuse_unfiltered(source.path, table.preamble)
     unknown_terms: set[str] = set()
     for cells in _named_batches(source, table, ledger):
-        rows = with_effects(_parsed(source, cells, ledger), options.as_published)
+        rows = with_effects(_parsed(source, cells, ledger), method)
         terms = pl.coalesce(text_of(rows, name) for name in TERM_COLUMNS)
         unread = rows.filter(pl.col("effect").is_null()).with_columns(terms=terms)
         unknown_terms.update(unread["terms"].drop_nulls().unique())

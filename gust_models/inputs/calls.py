@@ -9,7 +9,7 @@ import polars as pl
 from gust_models.errors import GustError, UsageError
 from gust_models.files.blocks import BLOCK_BYTES
 from gust_models.files.compressed import open_bytes
-from gust_models.files.delimited import find_header, read_sheets
+from gust_models.files.delimited import FRAME, Frame, find_header, open_sheets, read_sheets
 from gust_models.files.names import TABLE_MARK
 from gust_models.inputs.call_table import read_call_table
 from gust_models.inputs.ledger import Ledger
@@ -19,30 +19,39 @@ from gust_models.inputs.rows import SCHEMA, Calls, joined_calls
 from gust_models.inputs.table_columns import SITE_COLUMNS
 from gust_models.inputs.vcf_calls import VcfBatches
 from gust_models.inputs.vcf_file import MAX_CALL_FILE_BYTES, open_vcf
+from gust_models.methods import DEFAULT, Method
 from gust_models.progress import progress
 
 _CALL_FILE = re.compile(r"(?i)\.(vcf|bcf|maf)(\.(gz|bgz|xz))?$")
 _TABLE = re.compile(r"(?i)\.(tsv|csv|txt|tab|xlsx)(\.(gz|bgz|xz))?$")
 _HIDDEN = (".", "~$")
 
-
-def read_calls(paths: Iterable[Path], options: ReadOptions) -> Calls:
-    """Read call files, or folders of them. One GustError tells all their faults."""
-    return joined_calls(list(iter_calls(paths, options)))
+CallSource = str | Path | Iterable[str | Path] | Frame
 
 
-def iter_calls(paths: Iterable[Path], options: ReadOptions) -> Iterator[Calls]:
+def read_calls(source: CallSource, options: ReadOptions, method: Method = DEFAULT) -> Calls:
+    """Read call files, folders of them, or a frame. One GustError tells all their faults."""
+    return joined_calls(list(iter_calls(source, options, method)))
+
+
+def iter_calls(
+    source: CallSource, options: ReadOptions, method: Method = DEFAULT
+) -> Iterator[Calls]:
     """As `read_calls`, in batches of a few hundred thousand rows, so that memory stays bounded.
 
     A file or a tumour may span batches, and a batch may be empty. Each lists the tumours and notes
     met since the one before, and the assembly stated so far. Faults are raised after the last
     file, and no batch follows the first fault.
     """
-    sources = find_sources(call_files(map(Path, paths)), options.file_samples)
-    if not sources:
-        raise UsageError("no call file was given")
     ledger = Ledger()
-    for rows in _read_files(sources, options, ledger):
+    if isinstance(source, Frame):
+        sources = [Source(FRAME, None, "tumour")]
+        batches = _read_frame(source, sources[0], options, method, ledger)
+    elif sources := find_sources(call_files(as_paths(source)), options.file_samples):
+        batches = _read_files(sources, options, method, ledger)
+    else:
+        raise UsageError("no call file was given")
+    for rows in batches:
         if not ledger.faults:
             yield ledger.calls(rows)
     ledger.check_files()
@@ -52,10 +61,21 @@ def iter_calls(paths: Iterable[Path], options: ReadOptions) -> Iterator[Calls]:
     yield ledger.calls(SCHEMA.to_frame())
 
 
-def _read_files(
-    sources: list[Source], options: ReadOptions, ledger: Ledger
+def as_paths(given: str | Path | Iterable[str | Path]) -> list[Path]:
+    return [Path(path) for path in ([given] if isinstance(given, str | Path) else given)]
+
+
+def _read_frame(
+    frame: Frame, source: Source, options: ReadOptions, method: Method, ledger: Ledger
 ) -> Iterator[pl.DataFrame]:
-    vcfs = VcfBatches(options, ledger)
+    with ledger.faults.gathering(), open_sheets(frame, MAX_CALL_FILE_BYTES) as sheets:
+        yield from read_call_table(source, sheets, options, method, ledger)
+
+
+def _read_files(
+    sources: list[Source], options: ReadOptions, method: Method, ledger: Ledger
+) -> Iterator[pl.DataFrame]:
+    vcfs = VcfBatches(options, method, ledger)
     for source in progress(sources, "reading calls"):
         with ledger.faults.gathering(), open_bytes(source.path) as stream:
             start = stream.read(BLOCK_BYTES)
@@ -64,7 +84,7 @@ def _read_files(
             else:
                 yield from vcfs.flush()
                 sheets = read_sheets(source.path, start, stream, MAX_CALL_FILE_BYTES)
-                yield from read_call_table(source, sheets, options, ledger)
+                yield from read_call_table(source, sheets, options, method, ledger)
     yield from vcfs.flush()
     vcfs.report_columns()
 

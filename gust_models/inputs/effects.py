@@ -5,6 +5,7 @@ import re
 import polars as pl
 
 from gust_models.inputs.rows import map_distinct, text_of
+from gust_models.methods import Method
 from gust_models.vocabulary import (
     FRAMESHIFT,
     INFRAME,
@@ -89,7 +90,7 @@ def effect_of(terms: str) -> str | None:
     return effects[0] if effects else None
 
 
-def with_effects(rows: pl.DataFrame, as_published: bool) -> pl.DataFrame:
+def with_effects(rows: pl.DataFrame, method: Method) -> pl.DataFrame:
     """Fill the annotation columns of rows whose alleles are trimmed.
 
     Reads whichever are present of TERM_COLUMNS, symbol, gene, gene_id, transcript,
@@ -108,7 +109,7 @@ def with_effects(rows: pl.DataFrame, as_published: bool) -> pl.DataFrame:
         .with_columns(
             **_genes(rows),
             transcript=text_of(rows, "transcript").str.replace(r"\.\d+(?:_\d+)?$", ""),
-            consequence=_consequence(as_published),
+            consequence=_consequence(method),
             residue=pl.coalesce(_number(pl.col("protein_change")), _number(position)),
             protein_length=pl.coalesce(
                 _number(text_of(rows, "protein_length")),
@@ -153,7 +154,7 @@ def short_changes(changes: pl.Series) -> pl.Series:
     return changes.to_frame().select(silent.otherwise(text)).to_series()
 
 
-def _consequence(as_published: bool) -> pl.Expr:
+def _consequence(method: Method) -> pl.Expr:
     effect, change = pl.col("effect"), pl.col("protein_change")
     ref_length, alt_length = pl.col("ref").str.len_bytes(), pl.col("alt").str.len_bytes()
     growth = alt_length.cast(pl.Int64) - ref_length.cast(pl.Int64)
@@ -169,7 +170,7 @@ def _consequence(as_published: bool) -> pl.Expr:
         (is_exonic & (growth == 0) & change.str.contains(_SUBSTITUTION), substitution),
         (is_exonic & change.str.ends_with("fs"), pl.lit(FRAMESHIFT)),
     ]
-    if as_published:
+    if not method.refines_calls:
         rules.append((effect.is_in(_UNCOUNTED_BY_PAPERS), pl.lit(NONCODING)))
     else:
         rules += [

@@ -15,11 +15,9 @@ class ReadOptions:
         normals: The VCF sample columns that are normals; a file's other columns are tumours.
         file_samples: The name of the one tumour in a file, by the file's path or name.
             `SampleSheet.file_samples` supplies it.
-        as_published: Read consequences as the papers do, by VEP's leading term alone.
     """
 
     allow_unfiltered: bool = False
     tumours: tuple[str, ...] = ()
     normals: tuple[str, ...] = ()
     file_samples: Mapping[str, str] = field(default_factory=dict)
-    as_published: bool = False

@@ -14,6 +14,7 @@ from gust_models.inputs.vcf_annotations import AnnotationLayout, find_layout
 from gust_models.inputs.vcf_file import VcfFile, sample_column
 from gust_models.inputs.vcf_records import parse_records
 from gust_models.inputs.vcf_roles import Roles, find_roles, matching, stated_name
+from gust_models.methods import Method
 
 _BATCH_ROWS = 200_000
 _BATCH_BYTES = 1 << 25
@@ -24,7 +25,8 @@ _CARRIES_NOTHING = r"^[0.](?:[/|][0.])*(?::|$)"
 class VcfBatches:
     """Holds records back until there are enough to be worth parsing."""
 
-    def __init__(self, options: ReadOptions, ledger: Ledger) -> None:
+    def __init__(self, options: ReadOptions, method: Method, ledger: Ledger) -> None:
+        self._method = method
         self._options, self._ledger = options, ledger
         self._layout: AnnotationLayout | None = None
         self._held: list[pl.DataFrame] = []
@@ -52,7 +54,7 @@ class VcfBatches:
         if rows:
             records = pl.concat(held, rechunk=True)
             held.clear()
-            yield parse_records(records, self._layout, self._options, self._ledger)
+            yield parse_records(records, self._layout, self._options, self._method, self._ledger)
 
     def report_columns(self) -> None:
         """Tell which normals were inferred. A misspelt --normal would let the normal's calls in."""

@@ -9,6 +9,7 @@ from gust_models.inputs.options import ReadOptions
 from gust_models.inputs.rows import IN_NORMAL, NOT_IN_TUMOUR, NOT_SOMATIC
 from gust_models.inputs.sites import with_sites
 from gust_models.inputs.vcf_annotations import AnnotationLayout, with_annotations
+from gust_models.methods import Method
 
 # VarScan's and VarDict's verdicts.
 _NOT_SOMATIC = r"(?:^|;)(?:SS=[0135]|STATUS=(?:Germline|StrongLOH|LikelyLOH|AFDiff))(?:;|$)"
@@ -30,7 +31,11 @@ def one_row_an_allele(records: pl.DataFrame) -> pl.DataFrame:
 
 
 def parse_records(
-    records: pl.DataFrame, layout: AnnotationLayout | None, options: ReadOptions, ledger: Ledger
+    records: pl.DataFrame,
+    layout: AnnotationLayout | None,
+    options: ReadOptions,
+    method: Method,
+    ledger: Ledger,
 ) -> pl.DataFrame:
     """Calls from rows that each pair a record with one tumour.
 
@@ -56,7 +61,7 @@ def parse_records(
     if layout is None:
         return with_sites(rows.drop("info"), ledger.faults)
     rows = with_sites(with_annotations(rows, layout).drop("info"), ledger.faults)
-    return with_effects(rows, options.as_published)
+    return with_effects(rows, method)
 
 
 def _with_genotypes(rows: pl.DataFrame) -> pl.DataFrame:

@@ -77,8 +77,9 @@ class Findings:
         raise UsageError(f"no gene '{shortened(name)}' is mutated in this cohort{hint}")
 
 
-def read_findings(folder: Path) -> Findings:
+def read_findings(results: str | Path) -> Findings:
     """From a folder that `gust run`, or the single steps, wrote."""
+    folder = Path(results)
     for name in (names.GENES_FILE, names.MUTATIONS_FILE):
         if not (folder / name).is_file():
             groups = sorted(folder.glob(f"*/{names.GENES_FILE}"))

@@ -14,7 +14,7 @@ from gust_models import __version__
 from gust_models.calling.reasons import describe_power
 from gust_models.calling.rule_20_20 import compare_20_20
 from gust_models.inputs.rows import map_distinct
-from gust_models.methods import PAPER
+from gust_models.methods import method_named
 from gust_models.plots.genes import NAMED_DRIVERS, QQ_CEILING
 from gust_models.plots.profiles import MARKS, protein_profiles, rate_curves
 from gust_models.plots.protein import SUMMIT_COLOUR
@@ -121,7 +121,7 @@ def render_page(findings: Findings, pictures: Pictures, asked: pl.DataFrame) -> 
         # The calls may have been made again since, by another model.
         model=model if model.get("id") == facts.get("model_id") else {},
         cohort=_cohort_name(findings),
-        is_paper=facts["method"] == PAPER,
+        is_paper=not method_named(facts["method"]).has_evidence,
         warnings=[check for check in summary.get("checks", []) if check["level"] == WARNING],
         columns=columns,
         all_columns=all_columns,

@@ -8,7 +8,7 @@ import polars as pl
 
 from gust_models.annotation.annotated import Annotated
 from gust_models.errors import GustError
-from gust_models.methods import PAPER
+from gust_models.methods import Method
 from gust_models.screening.contamination import SHARED
 from gust_models.screening.linkage import LINKED
 from gust_models.screening.screen import Screened
@@ -46,22 +46,20 @@ def ratio(above: float, below: float) -> float | None:
     return round(float(above / below), 3) if below else None
 
 
-def check_cohort(
-    annotated: Annotated, screened: Screened, sites: pl.DataFrame, method: str
-) -> list[Check]:
+def check_cohort(annotated: Annotated, screened: Screened, sites: pl.DataFrame) -> list[Check]:
     """Raises GustError for calls that were filtered by effect or recurrence, or are a panel's."""
     distinct = screened.unscreened.unique("variant").filter(
         pl.col("consequence").is_in([SYNONYMOUS, MISSENSE, NONSENSE])
     )
     return [
         _silent_share(distinct),
-        _sharing(screened, method),
+        _sharing(screened, annotated.method),
         _dnds(distinct, sites),
         _relatives(screened.tumours),
         _dropped(screened.tumours),
         _mismatches(annotated),
         _universal(screened),
-        check_panel(annotated, screened, method),
+        _panel(annotated, screened),
     ]
 
 
@@ -83,7 +81,7 @@ def _silent_share(distinct: pl.DataFrame) -> Check:
     return Check("silent_share", OK, ratio(silent, total), f"{seen}.")
 
 
-def _sharing(screened: Screened, method: str) -> Check:
+def _sharing(screened: Screened, method: Method) -> Check:
     silent = screened.unscreened.filter(consequence=SYNONYMOUS)["variant"]
     share = ratio(int(silent.is_duplicated().sum()), len(silent))
     seen = f"{share or 0:.0%} of silent mutations are shared between individuals"
@@ -104,7 +102,7 @@ def _sharing(screened: Screened, method: str) -> Check:
     removed = screened.set_aside["reason"].is_in([SHARED, LINKED]).sum()
     outcome = (
         "The published method takes them for selection: do not trust its calls here."
-        if method == PAPER
+        if not method.screens
         else f"{removed:,} calls were set aside, and a driver among them would be missed. "
         f"Matched normals or --exclude would help.{_lost_hotspots(screened)}"
     )
@@ -229,7 +227,7 @@ class _Spread:
         return many and len(self.hits) < _EXOME_REACH * self.expected_genes
 
 
-def check_panel(annotated: Annotated, screened: Screened, method: str) -> Check:
+def _panel(annotated: Annotated, screened: Screened) -> Check:
     """Raises GustError for an undeclared panel, except under the published method."""
     if annotated.is_panel:
         return Check("panel", NOTE, None, f"Analysed as a panel of {len(annotated.genes):,} genes.")
@@ -248,7 +246,7 @@ def check_panel(annotated: Annotated, screened: Screened, method: str) -> Check:
         finding = f"many tumours look like a gene panel's: in the quieter half, {quieter}"
     else:
         return Check("panel", OK, reach, "The mutations are spread as over an exome or genome.")
-    if method == PAPER:
+    if not annotated.method.screens:
         return Check("panel", NOTE, reach, f"{finding.capitalize()}.")
     raise GustError(
         f"{finding}. Against an exome's background they would all seem drivers; say what was "

@@ -9,7 +9,7 @@ import polars as pl
 from gust_models.annotation.annotated import Annotated
 from gust_models.errors import GustError
 from gust_models.files.tables import Table
-from gust_models.methods import PAPER
+from gust_models.methods import Method, one_method
 from gust_models.screening.checks import Check, check_cohort
 from gust_models.screening.screen import screen
 from gust_models.screening.tables import MUTATIONS, TUMOURS
@@ -71,21 +71,23 @@ class Cohort:
     notes: list[str]
 
 
-def build_cohort(annotated: Annotated, method: str) -> Cohort:
-    screened = screen(annotated, method)
+def build_cohort(annotated: Annotated, method: Method | str | None = None) -> Cohort:
+    """`method`, if given, must be the one that the calls were annotated by."""
+    method = one_method(annotated.method, method)
+    screened = screen(annotated)
     if screened.mutations.is_empty():
         reasons = screened.set_aside["reason"].cast(pl.String).unique().sort()
         raise GustError(f"no coding mutation is left to analyse ({'; '.join(reasons) or 'none'})")
     mutability = (
-        np.ones(len(TRINUCLEOTIDE_CLASSES))
-        if method == PAPER
-        else context_mutability(annotated, screened.mutations)
+        context_mutability(annotated, screened.mutations)
+        if method.weighs_contexts
+        else np.ones(len(TRINUCLEOTIDE_CLASSES))
     )
     sites = site_table(annotated, mutability)
-    checks = check_cohort(annotated, screened, sites, method)
+    checks = check_cohort(annotated, screened, sites)
     mutations = _with_dashes(MUTATIONS.conform(screened.mutations))
     facts = {
-        "method": method,
+        "method": method.name,
         "species": annotated.species,
         "classes": annotated.scheme,
         "site_source": annotated.site_source,

@@ -7,7 +7,6 @@ import polars as pl
 
 from gust_models.annotation.annotated import Annotated, Sieve
 from gust_models.annotation.events import SEVERITY
-from gust_models.methods import PAPER
 from gust_models.screening.contamination import (
     SHARED,
     contaminated_individuals,
@@ -59,7 +58,7 @@ class Screened:
     set_aside: pl.DataFrame
 
 
-def screen(annotated: Annotated, method: str) -> Screened:
+def screen(annotated: Annotated) -> Screened:
     sieve = Sieve()
     rows = _numbered(annotated.mutations.rename({"change": "class"}))
     tumours = _with_count(
@@ -68,26 +67,25 @@ def screen(annotated: Annotated, method: str) -> Screened:
         "coding_mutations",
     )
     silent_sites = annotated.sites.totals()[:, SITE_CONSEQUENCES.index(SYNONYMOUS)].sum()
-    if method == PAPER:
-        tumours, unscreened = _as_published(tumours, rows, sieve)
-    else:
+    if annotated.method.screens:
         floor = hypermutation_floor(annotated.is_panel, silent_sites)
         tumours, unscreened = _one_copy_of_each(tumours, rows, sieve, floor)
-    contaminated = contaminated_individuals(unscreened, silent_sites)
-    if method == PAPER:
-        rows = sieve.remove(unscreened, ~_has_published_class(), UNCOUNTED)
-    else:
+        contaminated = contaminated_individuals(unscreened, silent_sites)
         is_shared = is_inherited_or_artefact(unscreened, contaminated, silent_sites)
         rows = sieve.remove(unscreened, is_shared, SHARED)
         rows = sieve.remove(rows, is_linked_copy(rows), LINKED)
         rows = sieve.remove_with_reasons(rows, pl.lit(dependent_calls(rows)))
+    else:
+        tumours, unscreened = _without_outliers(tumours, rows, sieve)
+        contaminated = contaminated_individuals(unscreened, silent_sites)
+        rows = sieve.remove(unscreened, ~_has_published_class(), UNCOUNTED)
     tumours = _with_count(tumours, rows, "used").with_columns(
         contaminated=pl.col("individual").is_in(contaminated.implode())
     )
     return Screened(rows, unscreened, tumours, sieve.rows())
 
 
-def _as_published(
+def _without_outliers(
     tumours: pl.DataFrame, rows: pl.DataFrame, sieve: Sieve
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The tumours, and the calls of those that are no outliers."""

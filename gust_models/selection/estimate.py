@@ -8,7 +8,7 @@ import polars as pl
 
 from gust_models.errors import GustError
 from gust_models.files.tables import Table
-from gust_models.methods import PAPER
+from gust_models.methods import method_named
 from gust_models.screening.tables import same_cohort
 from gust_models.selection.likelihood import fit_selection
 from gust_models.selection.tables import SELECTION
@@ -26,7 +26,6 @@ from gust_models.vocabulary import (
     SYNONYMOUS,
 )
 
-PUBLISHED_FRAMESHIFT_ODDS = 2.0
 # What a cohort with few indels falls back on: the usual odds, with the weight of seven indels.
 _PRIOR_FRAMESHIFTS, _PRIOR_INFRAME = 6, 1
 # The likelihood's three outcomes: neutral, missense and truncating.
@@ -100,8 +99,8 @@ def estimate_selection(mutations: Table, sites: Table) -> Table:
     genes = _with_engineered(_gene_counts(mutations.rows), mutations.facts.get("engineered", {}))
     rows = counts.rows_of(genes["gene_id"])
     observed = counts.observed(counts.mutations)[rows]
-    is_published = facts["method"] == PAPER
-    odds = np.full(2, PUBLISHED_FRAMESHIFT_ODDS) if is_published else _frameshift_odds(observed)
+    fixed = method_named(facts["method"]).frameshift_odds
+    odds = np.full(2, fixed) if fixed else _frameshift_odds(observed)
     omega, phi = fit_selection(observed @ _OUTCOMES, _nine_classes(counts.sites[rows], odds))
     for name, estimate in (("log_omega", omega), ("log_phi", phi)):
         columns = {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}

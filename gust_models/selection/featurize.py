@@ -3,9 +3,8 @@
 import polars as pl
 
 from gust_models.conservation.rates import residue_rates
-from gust_models.errors import GustError
 from gust_models.files.tables import Table
-from gust_models.methods import FEATURE_VERSIONS, METHODS, PAPER
+from gust_models.methods import method_named
 from gust_models.screening.tables import same_cohort
 from gust_models.selection.estimate import Counts
 from gust_models.selection.residues import with_peaks
@@ -18,14 +17,13 @@ def featurize(
 ) -> Table:
     """The papers' features and, under the default method, the evidence against neutrality."""
     facts = same_cohort(mutations, sites, selection)
-    if facts["method"] not in METHODS:
-        raise GustError(f"a table's method is none of {', '.join(METHODS)}; write it again")
-    facts["feature_version"] = FEATURE_VERSIONS[facts["method"]]
+    method = method_named(facts["method"])
+    facts["feature_version"] = method.feature_version
     rates = (
         residue_rates(mutations.rows, conservation) if conservation else pl.lit(None, pl.Float64)
     )
     rows = published_features(selection.rows, mutations.rows.with_columns(rate=rates))
-    if facts["method"] != PAPER:
+    if method.has_evidence:
         # Imported here so that the published method does not wait for scipy.
         from gust_models.selection.evidence import evidence_features
 

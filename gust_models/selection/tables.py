@@ -1,6 +1,11 @@
 """The tables that estimate-selection and featurize write."""
 
-from gust_models.files.tables import Column, TableFormat
+from collections.abc import Sequence
+
+import polars as pl
+
+from gust_models.errors import GustError
+from gust_models.files.tables import Column, Table, TableFormat
 from gust_models.methods import PAPER_FEATURES
 from gust_models.screening.tables import GENE, GENE_ID, INPUT_GENE, PROTEIN_LENGTH
 
@@ -111,3 +116,23 @@ FEATURES = TableFormat(
     filled=(*SELECTION.filled, *PAPER_FEATURES),
     key="gene_id",
 )
+
+
+def with_own_features(features: Table, names: Sequence[str], where: str) -> Table:
+    """The table, with the columns that a user added as numbers. Each must be there, and full."""
+    rows = features.rows
+    for name in names:
+        if name not in rows.columns:
+            raise GustError(
+                f"{where} has no column '{name}'; add that feature to features.tsv, and give the "
+                "table to `gust train-human`, `evaluate` or `predict`"
+            )
+        text = rows[name].cast(pl.String).str.strip_chars().str.to_lowercase()
+        values = text.replace({"true": "1", "false": "0"}).cast(pl.Float64, strict=False)
+        if len(wrong := (~values.is_finite().fill_null(False)).arg_true()):
+            raise GustError(
+                f"in {where}, the feature '{name}' of {rows['gene'][wrong[0]]} is "
+                f"'{text[wrong[0]] or ''}'; give every gene a number"
+            )
+        rows = rows if name in FEATURES.schema else rows.with_columns(values)
+    return Table(rows, features.facts)

@@ -1,18 +1,15 @@
 """Simulated cohorts: neutral mutations at uneven rates, and planted drivers."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from gust_models.errors import UsageError
-from gust_models.files.outputs import staged_folder
-from gust_models.files.tables import Column, Table, TableFormat, write_rows
+from gust_models.files.tables import Column, TableFormat
 from gust_models.reference.consequences import annotate_variants
-from gust_models.reference.named import open_reference
 from gust_models.reference.reference import Reference
-from gust_models.reference.storage import save_reference
 from gust_models.screening.tables import GENE, GENE_ID
 from gust_models.simulation.mutagen import Mutagen, made_up_reference
 from gust_models.simulation.options import HYPERMUTATION, Scenario
@@ -41,8 +38,6 @@ TRUTH = TableFormat(
         Column("log_phi", float, "true selection on truncating mutations"),
     ),
 )
-CALLS_FILE, TRUTH_FILE, REFERENCE_FILE = "simulated.maf", "truth.tsv", "simulated.ref"
-VCF_FOLDER = "vcf"
 
 _INDELS_PER_SUBSTITUTION = {FRAMESHIFT: 0.06, INFRAME: 0.01}
 _INDEL_LENGTHS = {FRAMESHIFT: (1, 1, 1, 2, 4), INFRAME: (3, 3, 6)}
@@ -74,27 +69,12 @@ class Simulated:
 
     calls: pl.DataFrame
     truth: pl.DataFrame
+    reference: Reference
 
 
-def write_simulation(
-    scenario: Scenario, reference: str | None, out: Path, vcfs: bool = False
-) -> Simulated:
-    """Write the calls, the truth and, when none is named, a made-up reference."""
-    rng = np.random.default_rng(scenario.seed)
-    genome = open_reference(reference) if reference else made_up_reference(scenario.genes, rng)
-    simulated = simulate(scenario, genome)
-    facts = {"note": "SIMULATED DATA: no real tumour is behind it", **asdict(scenario)}
-    with staged_folder(out, "simulate", [Path(reference)] if reference else []) as stage:
-        write_rows(simulated.calls, stage / CALLS_FILE, facts)
-        TRUTH.write(Table(simulated.truth, facts), stage / TRUTH_FILE)
-        if vcfs:
-            write_vcfs(simulated.calls, stage / VCF_FOLDER)
-        if not reference:
-            save_reference(genome, stage / REFERENCE_FILE)
-    return simulated
-
-
-def simulate(scenario: Scenario, reference: Reference) -> Simulated:
+def simulate(scenario: Scenario, reference: Reference | None = None) -> Simulated:
+    """Without a reference, in a made-up genome."""
+    reference = reference or made_up_reference(scenario.genes, np.random.default_rng(scenario.seed))
     rng = np.random.default_rng([scenario.seed, 1])
     mutagen = Mutagen(reference, scenario.spectrum, rng)
     burdens = scenario.burden * rng.lognormal(0, _BURDEN_SPREAD, scenario.tumours)
@@ -115,7 +95,7 @@ def simulate(scenario: Scenario, reference: Reference) -> Simulated:
         log_phi=np.log1p(planted[NONSENSE][rows] / neutral[NONSENSE][rows]),
     )
     truth = TRUTH.conform(truth).with_columns(pl.col(pl.Float64).round(3))
-    return Simulated(as_maf(calls, reference), truth)
+    return Simulated(as_maf(calls, reference), truth, reference)
 
 
 def _neutral_counts(mutagen: Mutagen, total: float, spread: float) -> dict[str, np.ndarray]:

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from gust_models.forest.forest import GATE_FEATURE, blended_odds, role_probabilities
 from gust_models.forest.trees import Trees
-from gust_models.methods import PAPER, TrainOptions
+from gust_models.methods import Method, TrainOptions
 from gust_models.threads import thread_count
 from gust_models.vocabulary import OG, PG, ROLES
 
@@ -37,12 +37,12 @@ def fit(
     features: tuple[str, ...],
     rows: np.ndarray,
     roles: np.ndarray,
-    method: str,
+    method: Method,
     options: TrainOptions,
 ) -> Fit:
     """`roles` are places in ROLES, and each must occur."""
     common = {"n_estimators": options.trees, "random_state": options.seed}
-    if method == PAPER:
+    if not method.has_evidence:
         forest = RandomForestClassifier(max_features=_PAPER_FEATURES_TRIED, **common)
         trees = Trees.from_sklearn(forest.fit(rows, roles).estimators_)
         # Each tree casts one whole vote, as in the authors' package, also once it is pruned.

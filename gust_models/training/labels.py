@@ -1,5 +1,6 @@
 """Labelled genes to learn from: feature tables with a label table, or the authors' own rows."""
 
+import re
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,11 +10,12 @@ from typing import Any
 import polars as pl
 
 from gust_models.errors import GustError, UsageError
-from gust_models.files.delimited import read_user_table
+from gust_models.files.delimited import Frame, name_of, read_user_table
 from gust_models.files.tables import Table
 from gust_models.genes.names import resolve_names
-from gust_models.methods import CONSERVATION_FEATURES, FEATURE_VERSIONS, PAPER, PAPER_FEATURES
+from gust_models.methods import CONSERVATION_FEATURES, PAPER, PAPER_FEATURES, Method, method_named
 from gust_models.screening.tables import same_cohort
+from gust_models.selection.tables import FEATURES, with_own_features
 from gust_models.vocabulary import DRIVER_ROLES, OG, PG, TSG
 
 UNKNOWN = "unknown"
@@ -28,6 +30,7 @@ _LABEL_COLUMNS = {
     "role": ("role", "label", "call"),
     "cohort": ("cohort", "cancer", "cancer_type"),
 }
+_RESERVED = ("role", "cohort", "table")
 _AUTHORS_NAMES = {"log_omega": "Sel.missense", "log_phi": "Sel.truncating"}
 _ALL_PAPER_FEATURES = (*PAPER_FEATURES, *CONSERVATION_FEATURES)
 
@@ -40,50 +43,63 @@ class Labelled:
     """
 
     rows: pl.DataFrame
-    method: str
+    method: Method
     feature_version: int
+    # Each table's `cohort_id`, with its cohort's name.
+    cohorts: dict[str, str] = field(default_factory=dict)
     problems: pl.DataFrame = field(
         default_factory=lambda: pl.DataFrame(schema=dict.fromkeys(("line", "gene", "problem"), str))
     )
 
 
-def read_labels(path: Path) -> pl.DataFrame:
+def read_labels(source: Frame | str | Path) -> pl.DataFrame:
     """`gene`, `role`, `cohort` (null for every cohort) and `line`."""
-    labels = _with_roles(read_user_table(path, _LABEL_COLUMNS, ("gene", "role")), path)
+    source = source if isinstance(source, Frame) else Path(source)
+    where = name_of(source)
+    labels = _with_roles(read_user_table(source, _LABEL_COLUMNS, ("gene", "role")), where)
     if not labels["role"].is_in(DRIVER_ROLES).any():
-        raise GustError(f"{path} labels no gene as OG or TSG")
+        raise GustError(f"{where} labels no gene as OG or TSG")
     return labels
 
 
-def label_features(tables: Sequence[tuple[str, Table]], labels: pl.DataFrame) -> Labelled:
+def label_features(
+    tables: Sequence[tuple[str, Table]], labels: pl.DataFrame, own_features: Sequence[str] = ()
+) -> Labelled:
     """Genes that `labels` never names are passengers. Those named elsewhere are left out."""
+    for name in own_features:
+        if name in _RESERVED or not re.fullmatch(r"\w[\w .-]*", name):
+            raise UsageError(f"a feature cannot be called '{name}'; rename that column")
+    kept = list(dict.fromkeys([*FEATURES.schema, *own_features]))
     facts = _common_facts([table for _, table in tables])
     rows = pl.concat(
-        table.rows.with_columns(cohort=pl.lit(cohort), table=index)
+        with_own_features(table, own_features, f"the feature table of {cohort}").rows.select(
+            *kept, cohort=pl.lit(cohort), table=index
+        )
         for index, (cohort, table) in enumerate(tables)
     )
     labels = _with_problems(_with_gene_ids(labels, rows, facts["species"]), rows["cohort"])
     roles = labels.filter(pl.col("problem").is_null()).unique(["gene_id", "cohort"])
-    in_cohort = roles.select("gene_id", key="cohort", own="role")
+    in_cohort = roles.select("gene_id", "cohort", own="role")
     anywhere = roles.filter(pl.col("cohort").is_null()).select("gene_id", general="role")
     named = labels.filter(pl.col("role") != PG)["gene_id"].drop_nulls()
     unlisted = pl.when(~pl.col("gene_id").is_in(named.implode())).then(pl.lit(PG))
-    rows = (
-        rows.with_columns(key=pl.col("cohort").str.to_lowercase())
-        .join(in_cohort, on=["gene_id", "key"], how="left", maintain_order="left")
+    rows = rows.hstack(
+        rows.select("gene_id", pl.col("cohort").str.to_lowercase())
+        .join(in_cohort, on=["gene_id", "cohort"], how="left", maintain_order="left")
         .join(anywhere, on="gene_id", how="left", maintain_order="left")
-        .with_columns(role=pl.coalesce("own", "general", unlisted).replace(UNKNOWN, None))
-        .drop("key", "own", "general")
+        .select(role=pl.coalesce("own", "general", unlisted).replace(UNKNOWN, None))
     )
     problems = labels.drop_nulls("problem").select("line", "gene", "problem")
-    return Labelled(rows, facts["method"], facts["feature_version"], problems)
+    cohorts = {table.facts["cohort_id"]: cohort for cohort, table in tables}
+    method = method_named(facts["method"])
+    return Labelled(rows, method, facts["feature_version"], cohorts, problems)
 
 
 def read_labelled_rows(paths: Sequence[Path]) -> Labelled:
     """Rows that carry their own labels: tables of the papers' features, or two RData files."""
     rdata = [path for path in paths if path.suffix.lower() in (".rdata", ".rda")]
     rows = _read_rdata(paths) if rdata else pl.concat(map(_read_benchmark, paths))
-    return Labelled(rows.with_columns(cohort=pl.lit(""), table=0), PAPER, FEATURE_VERSIONS[PAPER])
+    return Labelled(rows.with_columns(cohort=pl.lit(""), table=0), PAPER, PAPER.feature_version)
 
 
 def _read_benchmark(path: Path) -> pl.DataFrame:

@@ -1,19 +1,19 @@
 """Training a model and scoring one, always on genes that it did not see."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 import numpy as np
 import polars as pl
 
-from gust_models.errors import GustError
-from gust_models.forest.decisions import LIKELIEST, Q_VALUE, is_scorable
+from gust_models.errors import GustError, UsageError
+from gust_models.forest.decisions import is_scorable
 from gust_models.forest.forest import QUANTILE_LEVELS, Forest, is_candidate, no_rescaling
 from gust_models.forest.model import HUMAN_MODEL, Model, Provenance
 from gust_models.methods import (
     CONSERVATION_FEATURES,
-    FEATURE_VERSIONS,
-    PAPER,
     PAPER_FEATURES,
+    Method,
     TrainOptions,
 )
 from gust_models.progress import progress
@@ -62,10 +62,14 @@ def train(
     labelled: Labelled, options: TrainOptions, inputs: dict[str, str] | None = None
 ) -> Trained:
     """With conservation, a second forest does without it, for the genes that have none."""
-    if labelled.feature_version != FEATURE_VERSIONS.get(labelled.method):
+    if labelled.feature_version != labelled.method.feature_version:
         raise GustError("the feature tables are of another version; run `gust featurize` again")
-    rule = LIKELIEST if labelled.method == PAPER else Q_VALUE
-    results = [_train_forest(labelled, names, rule, options) for names in _feature_sets(labelled)]
+    if absent := set(options.features).difference(labelled.rows.columns):
+        raise UsageError(f"--feature {min(absent)} needs feature tables that have it, and --labels")
+    results = [
+        _train_forest(labelled, tuple(dict.fromkeys((*names, *options.features))), options)
+        for names in _feature_sets(labelled)
+    ]
     validation, plainest = results[0][1], results[-1][1]
     metrics = {
         **validation.metrics,
@@ -74,22 +78,24 @@ def train(
     unit = "rows" if labelled.rows["gene_id"].has_nulls() else "genes"
     params = {
         **asdict(options),
-        "method": labelled.method,
+        "method": labelled.method.name,
+        "own_features": list(options.features),
         "held_out": unit,
         "features": len(results[0][0].features),
         "rows": len(validation.roles),
         "cohorts": labelled.rows.filter(pl.col("role") != PG)["cohort"].n_unique(),
     }
-    accuracy = _describe_accuracy(metrics, params)
+    accuracy = _describe_accuracy(labelled.method, metrics, params)
     provenance = Provenance(
         name=HUMAN_MODEL,
-        method=labelled.method,
-        rule=rule,
+        method=labelled.method.name,
+        rule=labelled.method.rule,
         feature_version=labelled.feature_version,
         accuracy=accuracy,
         params=params,
         metrics=metrics,
         inputs=inputs or {},
+        cohorts=labelled.cohorts,
     )
     return Trained(Model(tuple(forest for forest, _ in results), provenance), validation)
 
@@ -101,7 +107,7 @@ def scorable_rows(labelled: Labelled) -> pl.DataFrame:
 
 
 def _feature_sets(labelled: Labelled) -> list[tuple[str, ...]]:
-    if labelled.method != PAPER:
+    if labelled.method.has_evidence:
         return [DEFAULT_FEATURES]
     conserved = scorable_rows(labelled).drop_nulls(CONSERVATION_FEATURES)
     if min(_genes_by_role(conserved).values()) < MIN_GENES_OF_A_ROLE:
@@ -110,7 +116,7 @@ def _feature_sets(labelled: Labelled) -> list[tuple[str, ...]]:
 
 
 def _train_forest(
-    labelled: Labelled, features: tuple[str, ...], rule: str, options: TrainOptions
+    labelled: Labelled, features: tuple[str, ...], options: TrainOptions
 ) -> tuple[Forest, Validation]:
     genes = scorable_rows(labelled).drop_nulls(features)
     genes = genes.filter(is_candidate(features, _matrix(genes, features)))
@@ -125,7 +131,7 @@ def _train_forest(
         weights = Platt.fit(scores[known], roles[known], telling[known]).folded_into(weights)
         scores = _calibrated_within_folds(scores, roles, telling, folds)
         bulks, sizes = cohort_bulks(labelled.rows.partition_by("table"), features)
-    calls = calls_by_table(scores, genes["table"].to_numpy(), rule)[known]
+    calls = calls_by_table(scores, genes["table"].to_numpy(), labelled.method.rule)[known]
     rows, roles, scores = rows[known], roles[known], scores[known]
     forest = Forest(
         features=features,
@@ -144,7 +150,7 @@ def _train_forest(
 
 
 def _held_out_scores(
-    genes: pl.DataFrame, features: tuple[str, ...], method: str, options: TrainOptions
+    genes: pl.DataFrame, features: tuple[str, ...], method: Method, options: TrainOptions
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each row's score from a fit without its gene, and its fold."""
     rows, roles = _matrix(genes, features), role_numbers(genes["role"])
@@ -203,9 +209,9 @@ def _matrix(genes: pl.DataFrame, features: tuple[str, ...]) -> np.ndarray:
     return genes.select(pl.col(features).cast(pl.Float64)).to_numpy()
 
 
-def _describe_accuracy(metrics: dict[str, float], params: dict[str, object]) -> str:
+def _describe_accuracy(method: Method, metrics: dict[str, float], params: dict[str, object]) -> str:
     how = f"{params['folds']}-fold cross-validation, {params['held_out']} held out"
-    if params["method"] == PAPER:
+    if not method.has_evidence:
         figures = f"accuracy {metrics['accuracy']:.2f} and AUC {metrics['auc']:.2f}"
         return f"{figures} on {params['rows']:,} labelled rows ({how})"
     return (
@@ -217,7 +223,9 @@ def _describe_accuracy(metrics: dict[str, float], params: dict[str, object]) -> 
 
 def evaluate(model: Model, labelled: Labelled) -> dict[str, float]:
     """The metrics that training reports, over every labelled gene that can be scored."""
-    model.require_match({"method": labelled.method, "feature_version": labelled.feature_version})
+    model.require_match(
+        {"method": labelled.method.name, "feature_version": labelled.feature_version}
+    )
     genes = scorable_rows(labelled)
     probabilities, forests = model.score(genes)
     genes, probabilities = genes.filter(forests >= 0), probabilities[forests >= 0]
@@ -230,3 +238,18 @@ def evaluate(model: Model, labelled: Labelled) -> dict[str, float]:
         "genes": int(known.sum()),
         **table_one(probabilities[known], calls[known], roles[known]),
     }
+
+
+def seen_in_training(model: Model, labelled: Labelled, hashes: Mapping[str, str]) -> list[str]:
+    """The cohorts and files of a test set that the model was trained on, or on their namesakes."""
+    about = model.provenance
+    names = {name.casefold() for name in about.cohorts.values()}
+    cohorts = [
+        name
+        for cohort_id, name in labelled.cohorts.items()
+        if cohort_id in about.cohorts or name.casefold() in names
+    ]
+    files = [
+        name.partition(" ")[2] for name, digest in hashes.items() if digest in about.inputs.values()
+    ]
+    return list(dict.fromkeys(cohorts or files))

@@ -8,11 +8,12 @@ import polars as pl
 
 from gust_models.errors import GustError, UsageError
 from gust_models.files.tables import Table
-from gust_models.forest.decisions import LIKELIEST, MAJORITY, decide, is_scorable
+from gust_models.forest.decisions import decide, is_scorable
 from gust_models.forest.forest import QUANTILE_LEVELS, Forest, is_candidate
 from gust_models.forest.model import ACCURACY_UNKNOWN, MOUSE_MODEL, Model, Provenance
 from gust_models.forest.trees import LEAF, Trees
-from gust_models.methods import DEFAULT_FDR, MIN_TARGET_GENES, PAPER
+from gust_models.methods import DEFAULT_FDR, LIKELIEST, MAJORITY, MIN_TARGET_GENES, Method
+from gust_models.selection.tables import with_own_features
 from gust_models.training.adaptation import (
     PEERS,
     even_sample,
@@ -43,9 +44,9 @@ def transfer(
     """`kind` is one of TRANSFER_KINDS: by default the paper's for its method, and safe for ours."""
     for target in targets:
         source.require_match(target.facts)
-    method = source.provenance.method
-    kind = kind or ("combined" if method == PAPER else "safe")
-    tables = [target.rows for target in targets]
+    method = source.method
+    kind = kind or method.transfer_kind
+    tables = [with_own_features(t, source.own_features, "a feature table").rows for t in targets]
     _require_genes(source.forests[-1], tables, method, kind)
     # A forest that reads conservation is kept only if enough target genes have that.
     pairs = [
@@ -56,11 +57,19 @@ def transfer(
     rule = MAJORITY if source.provenance.rule == LIKELIEST else source.provenance.rule
     provenance = Provenance(
         name=MOUSE_MODEL,
-        method=method,
+        method=method.name,
         rule=rule,
         feature_version=source.provenance.feature_version,
         accuracy=f"{ACCURACY_UNKNOWN} in mouse; in human, {source.provenance.accuracy}",
-        params={"method": method, "kind": kind, "cohorts": len(targets), **_caveat(source, kind)},
+        params={
+            "method": method.name,
+            "kind": kind,
+            "cohorts": len(targets),
+            "targets": " ".join(target.facts["cohort_id"] for target in targets),
+            "own_features": list(source.own_features),
+            **_caveat(source, kind),
+        },
+        cohorts=source.provenance.cohorts,
         inputs=inputs or {},
         source_id=source.id,
     )
@@ -79,7 +88,7 @@ def transfer(
 
 
 def adapt(
-    forest: Forest, tables: Sequence[pl.DataFrame], method: str, kind: str
+    forest: Forest, tables: Sequence[pl.DataFrame], method: Method, kind: str
 ) -> tuple[Forest, dict[str, int]]:
     """The adapted forest, and how much of it changed."""
     trees = forest.trees
@@ -102,7 +111,7 @@ def adapt(
     return replace(forest, trees=Trees.join(parts)), changes
 
 
-def target_rows(forest: Forest, tables: Sequence[pl.DataFrame], method: str) -> np.ndarray:
+def target_rows(forest: Forest, tables: Sequence[pl.DataFrame], method: Method) -> np.ndarray:
     """The paper's target: scorable genes that are not nearly all silent."""
     is_altered = pl.max_horizontal("r_missense", "r_truncating") > _TARGET_SHARE
     rows = np.concatenate(
@@ -112,12 +121,14 @@ def target_rows(forest: Forest, tables: Sequence[pl.DataFrame], method: str) -> 
     return rows[is_candidate(forest.features, rows)]
 
 
-def _count_genes(forest: Forest, tables: Sequence[pl.DataFrame], method: str, kind: str) -> int:
+def _count_genes(forest: Forest, tables: Sequence[pl.DataFrame], method: Method, kind: str) -> int:
     rows = target_rows(forest, tables, method)
     return min(map(len, tables)) if kind == "safe" and len(rows) else len(rows)
 
 
-def _require_genes(forest: Forest, tables: Sequence[pl.DataFrame], method: str, kind: str) -> None:
+def _require_genes(
+    forest: Forest, tables: Sequence[pl.DataFrame], method: Method, kind: str
+) -> None:
     if kind == "safe" and forest.cohort_sizes is None:
         raise UsageError("the safe transfer needs a model of the default method")
     if (count := _count_genes(forest, tables, method, kind)) < MIN_TARGET_GENES:
@@ -156,7 +167,7 @@ def _compare(source: Forest, adapted: Forest, rows: np.ndarray) -> pl.DataFrame:
 
 
 def _calls_changed(source: Model, adapted: Model, table: pl.DataFrame) -> int:
-    genes = table.filter(is_scorable(source.provenance.method))
+    genes = table.filter(is_scorable(source.method))
     before, after = (
         decide(model.score(genes)[0], model.provenance.rule, DEFAULT_FDR)
         for model in (source, adapted)

@@ -23,6 +23,8 @@ from gust_models.files.outputs import staged_folder
 from gust_models.files.quoting import first_few
 from gust_models.files.tables import Table
 from gust_models.genes.orthologues import read_orthologues
+from gust_models.plots.comparison import comparison_figures
+from gust_models.plots.style import save_figures
 from gust_models.vocabulary import DRIVER_ROLES
 
 _GENES_NAMED = 10
@@ -42,7 +44,7 @@ def compare_folders(
         pairs = pl.concat(map(read_orthologues, orthologues)) if orthologues else None
         comparison = compare_cohorts(read_results(folders, names), pairs, fdr)
         _write_tables(comparison, stage)
-        _write_figures(comparison, stage)
+        save_figures(comparison_figures(comparison), stage, ("png", "pdf"))
     return comparison
 
 
@@ -101,10 +103,3 @@ def _write_tables(comparison: Comparison, folder: Path) -> None:
         (CONCORDANCE, comparison.concordance, options.CONCORDANCE_FILE),
     ):
         table.write(Table(rows, {"fdr": comparison.fdr}), folder / name)
-
-
-def _write_figures(comparison: Comparison, folder: Path) -> None:
-    from gust_models.plots.comparison import comparison_figures
-    from gust_models.plots.style import save_figures
-
-    save_figures(comparison_figures(comparison), folder, ("png", "pdf"))

@@ -25,7 +25,7 @@ def model_run(
     tags = {"model_id": model.id, "method": about.method}
     return Run(
         name=about.name,
-        title=" ".join(filter(None, [about.method, about.params.get("kind"), model.id])),
+        title=_title(model, is_imported=not files),
         model=model.stored(),
         params=about.params,
         metrics=about.metrics,
@@ -34,6 +34,13 @@ def model_run(
         tags=tags if files else {**tags, IMPORTED: "true"},
         source=model_run(source) if source else None,
     )
+
+
+def _title(model: Model, is_imported: bool) -> str:
+    params = model.provenance.params
+    own = "".join(f" + {name}" for name in params.get("own_features", ()))
+    made = f"{params['kind']} transfer" if "kind" in params else f"{params['rows']:,} labelled rows"
+    return f"{'imported: ' * is_imported}{model.provenance.method} method{own}, {made}"
 
 
 def artifacts(stage: Path, out: Path) -> list[Path]:

@@ -1,41 +1,101 @@
-"""From call files to results, in one process."""
+"""From calls to results, in one process: in memory, or into a folder."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
+
+import polars as pl
 
 from gust_models.annotation.annotate import annotate_inputs
 from gust_models.annotation.annotated import Annotated
+from gust_models.annotation.options import InputOptions
 from gust_models.calling.extras import Extras
 from gust_models.calling.predict import predict
 from gust_models.calling.tables import GENES
 from gust_models.conservation.rates import read_rates
+from gust_models.errors import UsageError
 from gust_models.files import names
+from gust_models.files.delimited import Frame
 from gust_models.files.estimators import importing_skops
 from gust_models.files.outputs import staged_folder
 from gust_models.files.tables import Table, write_json
 from gust_models.forest.model import (
+    BUNDLED_PREFIX,
     HUMAN_MODEL,
     Model,
-    bundled_model,
     load_model,
     model_for_species,
 )
-from gust_models.methods import PAPER
+from gust_models.inputs.calls import CallSource, as_paths
+from gust_models.methods import DEFAULT, DEFAULT_FDR, CallOptions
 from gust_models.progress import progress
 from gust_models.report.findings import Findings
-from gust_models.screening.cohort import build_cohort
+from gust_models.screening.cohort import Cohort, build_cohort
 from gust_models.selection.estimate import estimate_selection
 from gust_models.selection.featurize import featurize
 from gust_models.selection.tables import FEATURES, SELECTION
 from gust_models.threads import in_threads
 from gust_models.tracking import Run, record
-from gust_models.training.transfer import transfer
-from gust_models.workflow.options import RunOptions
-from gust_models.workflow.records import artifacts, input_hashes, model_run
+from gust_models.training.transfer import Transferred, transfer
+from gust_models.workflow.options import RunOptions, flat_options
+from gust_models.workflow.records import artifacts, model_run
 from gust_models.workflow.steps import naming_group, split_groups, write_20_20, write_cohort
 from gust_models.workflow.summary import Summary, calls_summary, cohort_summary
 from gust_models.workflow.transfer import write_transfer
+
+
+@dataclass(frozen=True, repr=False)
+class Analysis:
+    """One cohort, analysed. Its tables are polars frames, with the columns of the files."""
+
+    cohort: Cohort
+    selection: Table
+    features: Table
+    findings: Findings
+    model: Model
+    transferred: Transferred | None
+
+    @property
+    def genes(self) -> pl.DataFrame:
+        return self.findings.genes.rows
+
+    @property
+    def drivers(self) -> pl.DataFrame:
+        return self.findings.drivers
+
+    @property
+    def mutations(self) -> pl.DataFrame:
+        return self.cohort.mutations.rows
+
+    @property
+    def tumours(self) -> pl.DataFrame:
+        return self.cohort.tumours.rows
+
+    @property
+    def set_aside(self) -> pl.DataFrame:
+        return self.cohort.set_aside.rows
+
+    @property
+    def checks(self) -> pl.DataFrame:
+        schema = {"name": str, "level": str, "value": float, "verdict": str}
+        return pl.DataFrame(map(asdict, self.cohort.checks), schema)
+
+    @property
+    def summary(self) -> Summary:
+        return dict(self.findings.summary)
+
+    def features_with(self, own: Frame) -> Table:
+        """The feature table with the columns of `own`, which has a `gene` or a `gene_id`."""
+        added = own if isinstance(own, pl.DataFrame) else pl.from_pandas(own, include_index=True)
+        shared = [name for name in added.columns if name in FEATURES.schema]
+        if not shared or set(shared) - {"gene", "gene_id"} or added[shared].is_duplicated().any():
+            raise UsageError("give a row for each `gene` or `gene_id`, and new names for the rest")
+        rows = self.features.rows.join(added, on=shared, how="left", maintain_order="left")
+        return replace(self.features, rows=rows)
+
+    def __repr__(self) -> str:
+        return f"<Analysis of {len(self.tumours):,} tumours: {len(self.drivers)} drivers>"
 
 
 @dataclass(frozen=True)
@@ -56,90 +116,108 @@ class Results:
     tracking: list[str]
 
 
-def run(paths: Sequence[Path], out: Path, options: RunOptions | None = None) -> Results:
+def analyse(
+    source: CallSource,
+    species: str | None = None,
+    *,
+    method: str = DEFAULT.name,
+    model: Model | str | Path | None = None,
+    fdr: float = DEFAULT_FDR,
+    conservation: str | Path | None = None,
+    **inputs: Any,
+) -> Analysis:
+    """What `gust run` finds, without writing anything.
+
+    Args:
+        source: Call files or folders, or a pandas or polars frame with the columns of such a file.
+        inputs: Any field of `InputOptions`, such as `reference`, `samples` or `genes`.
+    """
+    options = RunOptions(
+        InputOptions(species, **inputs),
+        CallOptions(fdr),
+        method=method,
+        conservation=Path(conservation) if conservation else None,
+    )
+    paths = [] if isinstance(source, Frame) else as_paths(source)
+    annotated = annotate_inputs(paths or source, options.inputs, method)
+    return _Analyser(annotated.species, options, model, Extras(), {"inputs": paths})(annotated)
+
+
+def run(paths: Sequence[str | Path], out: str | Path, options: RunOptions | None = None) -> Results:
     """What `gust run` does."""
-    options = options or RunOptions()
+    options, files, folder = options or RunOptions(), as_paths(paths), Path(out)
     replaced = ["annotate", "compare-20-20", "report"]
-    with staged_folder(out, "run", [*paths, *options.files], replaced) as stage:
+    # Transfers, for MLflow to hear of once their files are in place.
+    runs: list[Run] = []
+    with staged_folder(folder, "run", [*files, *options.files], replaced) as stage:
         with importing_skops():
             extras = Extras.read(**asdict(options.extras))
-            annotated = annotate_inputs(paths, options.inputs, as_published=options.method == PAPER)
+            annotated = annotate_inputs(files, options.inputs, options.method)
         groups = split_groups(annotated, options.group_by) if options.group_by else {"": []}
-        name = HUMAN_MODEL if options.transfer else model_for_species(annotated.species)
-        analysis = _Analysis(
-            options,
-            load_model(options.model or bundled_model(name, options.method)),
-            read_rates(options.conservation) if options.conservation else None,
-            extras,
-            {"inputs": list(paths), "out": out, **asdict(options, dict_factory=_flattened)},
-        )
+        recorded = {"inputs": files, "out": folder}
+        analyser = _Analyser(annotated.species, options, options.model, extras, recorded)
 
-        def analyse(group: str) -> Result:
+        def finish(group: str) -> Result:
             with naming_group(group):
-                cohort = annotated.subset(groups[group]) if group else annotated
-                return analysis.write(cohort, group, stage / group, out / group)
+                found = analyser(annotated.subset(groups[group]) if group else annotated, group)
+                _write(found, stage / group, options.report)
+            if found.transferred:
+                made = stage / group / names.TRANSFER_FOLDER
+                with_plot = options.report or options.tracking
+                write_transfer(found.transferred, analyser.model, made, with_plot)
+                written = artifacts(made, folder / group / names.TRANSFER_FOLDER)
+                inputs = [folder / group / names.FEATURES_FILE]
+                runs.append(model_run(found.model, written, inputs, analyser.model))
+            return Result(folder / group, found.findings.genes, found.summary, found.model)
 
         # matplotlib draws in one thread only.
         draws = options.report or options.transfer
-        done = map(analyse, groups) if draws else in_threads(analyse, list(groups))
+        done = map(finish, groups) if draws else in_threads(finish, list(groups))
         results = dict(zip(groups, progress(done, "Groups", len(groups)), strict=True))
-    tracking = [record(pending) for pending in analysis.runs] if options.tracking else []
-    return Results(results, tracking)
+    return Results(results, [record(pending) for pending in runs] if options.tracking else [])
 
 
-def _flattened(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    flat: dict[str, object] = {}
-    for key, value in pairs:
-        flat |= value if isinstance(value, dict) else {key: value}
-    return flat
-
-
-class _Analysis:
+class _Analyser:
     """What the groups of one run share."""
 
     def __init__(
         self,
+        species: str,
         options: RunOptions,
-        model: Model,
-        conservation: Table | None,
+        model: Model | str | Path | None,
         extras: Extras,
         recorded: Summary,
     ) -> None:
-        self.options, self.model, self.conservation = options, model, conservation
-        self.extras, self.recorded = extras, recorded
-        # Transfers, for MLflow to hear of once their files are in place.
-        self.runs: list[Run] = []
+        usual = BUNDLED_PREFIX + HUMAN_MODEL if options.transfer else model_for_species(species)
+        self.model = load_model(model or usual, options.method)
+        self.conservation = read_rates(options.conservation) if options.conservation else None
+        self.options, self.extras = options, extras
+        self.recorded = recorded | flat_options(options)
 
-    def write(self, annotated: Annotated, group: str, stage: Path, out: Path) -> Result:
-        stage.mkdir(exist_ok=True)
-        cohort = build_cohort(annotated, self.options.method)
+    def __call__(self, annotated: Annotated, group: str = "") -> Analysis:
+        cohort = build_cohort(annotated)
         selection = estimate_selection(cohort.mutations, cohort.sites)
         features = featurize(cohort.mutations, cohort.sites, selection, self.conservation)
-        write_cohort(cohort, stage)
-        SELECTION.write(selection, stage / names.SELECTION_FILE)
-        FEATURES.write(features, stage / names.FEATURES_FILE)
-        model = self._transfer(features, stage, out) if self.options.transfer else self.model
+        transferred = transfer(self.model, [features]) if self.options.transfer else None
+        model = transferred.model if transferred else self.model
         genes = self.extras.added_to(predict(features, model, self.options.calls))
-        GENES.write(genes, stage / names.GENES_FILE)
-        write_20_20(genes, cohort.mutations, stage)
         summary = cohort_summary(cohort, self.recorded) | calls_summary(genes, model)
         summary["group"] = group or None
-        write_json(summary, stage / names.SUMMARY_FILE)
-        if self.options.report:
-            # Imported here so that a run without a report does not wait for matplotlib.
-            from gust_models.workflow.report import write_report
+        tables = (genes, cohort.mutations, cohort.tumours, cohort.sites)
+        findings = Findings(*tables, summary, self.conservation)
+        return Analysis(cohort, selection, features, findings, model, transferred)
 
-            tables = (genes, cohort.mutations, cohort.tumours, cohort.sites)
-            write_report(Findings(*tables, summary, self.conservation), stage)
-        return Result(out, genes, summary, model)
 
-    def _transfer(self, features: Table, stage: Path, out: Path) -> Model:
-        hashes = input_hashes([stage / names.FEATURES_FILE])
-        transferred = transfer(self.model, [features], inputs=hashes)
-        folder = stage / names.TRANSFER_FOLDER
-        with_plot = self.options.report or self.options.tracking
-        write_transfer(transferred, self.model, folder, with_plot)
-        files = artifacts(folder, out / names.TRANSFER_FOLDER)
-        inputs = [out / names.FEATURES_FILE]
-        self.runs.append(model_run(transferred.model, files, inputs, self.model))
-        return transferred.model
+def _write(found: Analysis, folder: Path, with_report: bool) -> None:
+    folder.mkdir(exist_ok=True)
+    write_cohort(found.cohort, folder)
+    SELECTION.write(found.selection, folder / names.SELECTION_FILE)
+    FEATURES.write(found.features, folder / names.FEATURES_FILE)
+    GENES.write(found.findings.genes, folder / names.GENES_FILE)
+    write_20_20(found.findings.genes, found.cohort.mutations, folder)
+    write_json(found.summary, folder / names.SUMMARY_FILE)
+    if with_report:
+        # Imported here so that a run without a report does not wait for matplotlib.
+        from gust_models.workflow.report import write_report
+
+        write_report(found.findings, folder)

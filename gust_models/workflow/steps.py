@@ -21,8 +21,8 @@ from gust_models.errors import GustError, UsageError
 from gust_models.files import names
 from gust_models.files.outputs import staged_file, staged_folder
 from gust_models.files.tables import Table, write_json
-from gust_models.forest.model import bundled_model, load_model, model_for_species
-from gust_models.methods import DEFAULT, PAPER, CallOptions
+from gust_models.forest.model import load_model, model_for_species
+from gust_models.methods import DEFAULT, CallOptions, Method
 from gust_models.screening.cohort import Cohort, build_cohort
 from gust_models.screening.tables import MUTATIONS, SET_ASIDE, SITES, TUMOURS, same_cohort
 from gust_models.selection.estimate import estimate_selection
@@ -35,11 +35,11 @@ _MAX_FOLDER_NAME = 60
 
 
 def annotate_files(
-    paths: Sequence[Path], out: Path, options: InputOptions, method: str = DEFAULT
+    paths: Sequence[Path], out: Path, options: InputOptions, method: Method | str = DEFAULT
 ) -> Summary:
     """Write a cohort's tables and its summary into `out`."""
     with staged_folder(out, "annotate", [*paths, *options.files], ["run", "report"]) as stage:
-        cohort = build_cohort(annotate_inputs(paths, options, as_published=method == PAPER), method)
+        cohort = build_cohort(annotate_inputs(paths, options, method))
         summary = cohort_summary(cohort, recorded_options(paths, options))
         write_cohort(cohort, stage)
         write_json(summary, stage / names.SUMMARY_FILE)
@@ -119,8 +119,7 @@ def predict_files(
     with staged_file(out, [features, *extras.files, *([Path(model)] if model else [])]) as stage:
         table = FEATURES.read(features)
         facts = same_cohort(table)
-        bundled = bundled_model(model_for_species(facts["species"]), facts["method"])
-        forests = load_model(model or bundled)
+        forests = load_model(model or model_for_species(facts["species"]), facts["method"])
         genes = Extras.read(**asdict(extras)).added_to(predict(table, forests, options))
         GENES.write(genes, stage)
     return calls_summary(genes, forests)

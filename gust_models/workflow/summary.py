@@ -47,7 +47,7 @@ def calls_summary(genes: Table, model: Model) -> Summary:
     calls = genes.rows["call"]
     drivers = genes.rows.filter(calls.is_in(DRIVER_ROLES))
     return {
-        "model": {"id": model.id, **asdict(model.provenance)},
+        "model": {"id": model.id, "version": model.version, **asdict(model.provenance)},
         "calls": {call: int((calls == call).sum()) for call in (*ROLES, UNDETERMINED)},
         "drivers": drivers.select("gene", "call", "q_value", "tumours", "reason").to_dicts(),
         "power": describe_power(genes.facts),

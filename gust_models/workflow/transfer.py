@@ -6,10 +6,10 @@ from pathlib import Path
 from gust_models.files.outputs import staged_folder
 from gust_models.files.tables import write_rows
 from gust_models.forest.model import (
+    BUNDLED_PREFIX,
     HUMAN_MODEL,
     MODEL_FILE,
     Model,
-    bundled_model,
     load_model,
     save_model,
 )
@@ -32,7 +32,9 @@ def transfer_files(
         out, "transfer-mouse", [*features, *([Path(model)] if model else [])]
     ) as stage:
         targets = [FEATURES.read(path) for path in features]
-        source = load_model(model or bundled_model(HUMAN_MODEL, same_cohort(targets[0])["method"]))
+        source = load_model(
+            model or BUNDLED_PREFIX + HUMAN_MODEL, same_cohort(targets[0])["method"]
+        )
         transferred = transfer(source, targets, kind, input_hashes(features))
         write_transfer(transferred, source, stage, with_plot=True)
         files = artifacts(stage, out)

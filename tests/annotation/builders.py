@@ -16,9 +16,9 @@ CDS = "ATGCAAGGTCTGAAAAAAAAACGATCATGGGATTAA"
 START = 1001
 
 
-def annotate(*paths, as_published=False, **options):
+def annotate(*paths, method="default", **options):
     """Annotate, and check that no row is lost."""
-    cohort = annotate_inputs(paths, InputOptions(**options), as_published=as_published)
+    cohort = annotate_inputs(paths, InputOptions(**options), method)
     assert cohort.samples["calls"].sum() == len(cohort.mutations) + len(cohort.set_aside)
     return cohort
 

@@ -41,7 +41,7 @@ def test_two_spellings_of_one_event_count_once(table, reference):
 
 def test_the_paper_method_leaves_calls_as_they_are(table, reference):
     calls = table([raw(3, "T"), raw(3, "T"), raw(4, "T")])
-    cohort = annotate(calls, reference=reference, as_published=True)
+    cohort = annotate(calls, reference=reference, method="paper")
     assert cohort.mutations["consequence"].to_list() == ["nonsense", "nonsense", "missense"]
 
 

@@ -53,7 +53,7 @@ def test_a_read_through_does_not_lengthen_the_gene_that_it_ends_in(table):
 def test_genes_outside_the_table_count_only_by_the_paper_method(table):
     calls = table([call(), call(Hugo_Symbol="IGHV2-70", chrom="14", pos=106_723_600), call("RB1")])
     assert reasons(annotate(calls)) == {UNKNOWN_GENE: 1}
-    assert length_of(annotate(calls, as_published=True), "IGHV2-70") == 10
+    assert length_of(annotate(calls, method="paper"), "IGHV2-70") == 10
 
 
 def test_sites_follow_from_codons_and_introns(table):

@@ -30,7 +30,7 @@ def test_tcga_drivers_come_out_under_their_symbols_and_few_calls_are_unresolved(
 
 
 def test_the_paper_method_counts_acc_as_its_authors_did(shared):
-    cohort = annotate(shared / "cohorts/other/ACC.gdc.GRCh38.maf.gz", as_published=True)
+    cohort = annotate(shared / "cohorts/other/ACC.gdc.GRCh38.maf.gz", method="paper")
     published = pl.read_csv(shared / "published/ACC.predictions.tsv", separator="\t")
     assert (cohort.species, cohort.assembly, cohort.scheme) == ("human", "GRCh38", "seven")
     assert set(published["gene_id"]) <= set(cohort.mutations["gene_id"])

@@ -5,6 +5,7 @@ import pytest
 from gust_models.errors import GustError
 from gust_models.inputs.calls import read_calls
 from gust_models.inputs.options import ReadOptions
+from gust_models.methods import DEFAULT
 
 SITE = ("chrom", "pos", "ref", "alt")
 MAF_ROW = {
@@ -55,8 +56,8 @@ def pair(**fields):
     return vcf(["NORMAL", "TUMOR"], record("0/0", "0/1", **fields))
 
 
-def read(*paths, **options):
-    return read_calls(paths, ReadOptions(**options))
+def read(*paths, method=DEFAULT, **options):
+    return read_calls(paths, ReadOptions(**options), method)
 
 
 def kept(calls, *columns):

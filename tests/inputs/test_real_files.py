@@ -2,6 +2,7 @@ import polars as pl
 import pysam
 import pytest
 
+from gust_models.methods import PAPER
 from gust_models.vocabulary import KINDS
 from tests.inputs.builders import SITE, kept, read, refusal
 
@@ -75,14 +76,14 @@ def test_bcftools_annotations_of_a_real_file(shared):
 
 
 def test_the_papers_count_for_each_sample(shared):
-    rows = read(shared / "cohorts/other/ACC.gdc.GRCh38.maf.gz", as_published=True).rows
+    rows = read(shared / "cohorts/other/ACC.gdc.GRCh38.maf.gz", method=PAPER).rows
     counts = rows.filter(pl.col("consequence").is_in(KINDS))["sample"].value_counts()
     expected = published(shared, "ACC.samples.tsv").select("sample", "coding_mutations")
     assert dict(counts.rows()) == dict(expected.rows())
 
 
 def genes_counted_otherwise(shared, cohort, name, outliers):
-    rows = read(shared / "cohorts" / cohort, as_published=True).rows
+    rows = read(shared / "cohorts" / cohort, method=PAPER).rows
     # The authors count an indel that makes a stop for its tumour, but not for its gene.
     is_indel = pl.col("ref").str.len_bytes() != pl.col("alt").str.len_bytes()
     counts = (

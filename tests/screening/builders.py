@@ -46,8 +46,8 @@ def cohort_of(folder, *parts, method="default", **options):
     write_rows(pl.concat(parts, how="diagonal"), folder / "calls.maf")
     save_reference(genome(), folder / "genome.ref")
     options = InputOptions(reference=str(folder / "genome.ref"), **options)
-    annotated = annotate_inputs([folder / "calls.maf"], options, as_published=method == "paper")
-    cohort = build_cohort(annotated, method)
+    annotated = annotate_inputs([folder / "calls.maf"], options, method)
+    cohort = build_cohort(annotated)
     read = cohort.tumours.rows["calls"].sum()
     assert read == len(cohort.mutations.rows) + len(cohort.set_aside.rows)
     return cohort

@@ -18,7 +18,7 @@
     <expand macro="cohort_names" elements="tables"/>
     <inputs>
         <expand macro="labelled"/>
-        <expand macro="model"/>
+        <expand macro="model_or_bundled"/>
         <param argument="--name" type="text" optional="false" label="Name of this set of genes" help="MLflow shows it, so that versions are compared on the same set.">
             <expand macro="plain_text"/>
             <validator type="empty_field"/>

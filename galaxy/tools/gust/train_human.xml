@@ -11,6 +11,9 @@
             @LABELLED@
             --trees $trees
             --folds $folds
+            #for $own in $own_features
+                --feature '$own.feature'
+            #end for
             --seed $seed
             @TRACKING@
             @THREADS@
@@ -21,6 +24,12 @@
         <expand macro="labelled"/>
         <param argument="--trees" type="integer" value="200" min="1" max="5000" label="Trees in the forest"/>
         <param argument="--folds" type="integer" value="10" min="2" max="100" label="Folds of cross-validation"/>
+        <repeat name="own_features" title="Feature of your own">
+            <param argument="--feature" type="text" optional="false" label="Column" help="A column of numbers that you added to every feature table.">
+                <expand macro="plain_text"/>
+                <validator type="empty_field"/>
+            </param>
+        </repeat>
         <expand macro="seed"/>
         <expand macro="tracking"/>
     </inputs>
