@@ -44,7 +44,9 @@ def predict(features: Table, model: Model, options: CallOptions | None = None) -
         header["model_version"] = model.version
     if about.rule == Q_VALUE:
         header |= {"fdr": options.fdr, "mutations_needed": features.facts.get("mutations_needed")}
-    return Table(_rounded(GENES.conform(rows)).with_columns(rows[list(model.own_features)]), header)
+    return Table(
+        _rounded(GENES.conform(rows)).with_columns(map(rows.get_column, model.own_features)), header
+    )
 
 
 def _passes(facts: dict, method: Method, options: CallOptions) -> pl.Expr:

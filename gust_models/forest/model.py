@@ -117,7 +117,9 @@ class StoredModel:
     def predict_proba(self, features: Any) -> np.ndarray:
         """[gene, (OG, TSG, PG)] for a pandas or polars frame of a feature table's rows."""
         model, rows = self.model(), pl.DataFrame(features)
-        return model.score(FEATURES.conform(rows).with_columns(rows[list(model.own_features)]))[0]
+        return model.score(
+            FEATURES.conform(rows).with_columns(map(rows.get_column, model.own_features))
+        )[0]
 
     def predict(self, features: Any) -> np.ndarray:
         """The likeliest role. `gust predict` also minds q-values and too few mutations."""
