@@ -7,7 +7,7 @@ WORK ?= build/models
 BIN := .venv/bin
 VENV := .venv/installed
 
-.PHONY: demo test lint install lock galaxy test-galaxy test-containers models benchmark
+.PHONY: demo test lint install lock galaxy test-galaxy test-containers models accuracy benchmark
 
 demo: $(VENV)
 	$(BIN)/python examples/demo.py demo
@@ -32,6 +32,9 @@ test-containers: $(VENV)
 models: $(VENV)
 	$(BIN)/python -m recipes.models "$(DATA)" "$(WORK)"
 	$(BIN)/python -m benchmarks.accuracy "$(DATA)" "$(WORK)"
+
+accuracy: $(VENV)
+	$(BIN)/python -m benchmarks.accuracy "$(DATA)" "$(WORK)" held-out
 
 benchmark: $(VENV)
 	$(BIN)/python -m benchmarks.speed "$(DATA)"

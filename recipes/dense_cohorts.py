@@ -4,8 +4,6 @@ Few real cohorts are this dense, and those are rich in drivers. From them alone,
 take any faint signal in a melanoma study for selection.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 import polars as pl
 
@@ -14,7 +12,7 @@ from gust_models.annotation.options import InputOptions
 from gust_models.files.tables import Table
 from gust_models.simulation.cohort import simulate
 from gust_models.simulation.options import SPECTRA, Scenario
-from recipes.cohorts import features_of
+from recipes.cohorts import features_of, in_processes
 
 SIMULATED = "simulated"
 # Apart from the benchmark's, which also draws on another genome.
@@ -23,9 +21,9 @@ _BURDENS = np.geomspace(100, 750, len(_SEEDS))
 _GENES = 20_000
 
 
-def dense_passengers() -> Iterator[Table]:
-    for seed, burden in zip(_SEEDS, _BURDENS, strict=True):
-        yield _passengers(_scenario(seed, int(burden)))
+def dense_passengers() -> list[Table]:
+    scenarios = [_scenario(seed, int(n)) for seed, n in zip(_SEEDS, _BURDENS, strict=True)]
+    return in_processes(_passengers, scenarios, "Simulating")
 
 
 def _scenario(seed: int, burden: int) -> Scenario:

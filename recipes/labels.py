@@ -14,6 +14,8 @@ _INTOGEN_TYPES = {
     "DLBC": "DLBCLNOS",
     "KICH": "CHRCC",
     "KIRP": "PRCC",
+    "KIRC": "CCRCC",
+    "LGG": "LGGNOS",
     "LAML": "AML",
     "LIHC": "HCC",
     "MESO": "PLMESO",

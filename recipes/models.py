@@ -11,11 +11,17 @@ from pathlib import Path
 from gust_models.files.tables import Table, write_rows
 from gust_models.forest.model import HUMAN_MODEL, MODEL_FILE, MOUSE_MODEL, bundled_model
 from gust_models.methods import DEFAULT, METHODS, PAPER
-from gust_models.progress import progress
 from gust_models.selection.tables import FEATURES
 from gust_models.workflow.training import LabelledFiles, train_files
 from gust_models.workflow.transfer import describe_transfer, transfer_files
-from recipes.cohorts import annotated_cohort, features_of, tcga_cohorts, training_tables
+from recipes.cohorts import (
+    TCGA,
+    annotated_cohort,
+    features_of,
+    human_cohorts,
+    in_processes,
+    training_tables,
+)
 from recipes.dense_cohorts import SIMULATED, dense_passengers
 from recipes.labels import tcga_labels
 
@@ -23,14 +29,16 @@ from recipes.labels import tcga_labels
 def write_training_set(data: Path, folder: Path) -> LabelledFiles:
     """COHORT.0.tsv is the whole cohort, and higher numbers are samples of it."""
     folder.mkdir(parents=True, exist_ok=True)
-    paths: list[Path] = []
-    cohorts = []
-    for cohort, annotated in progress(tcga_cohorts(data), "Cohorts"):
-        cohorts.append(cohort)
-        paths += _write_numbered(training_tables(annotated), folder / cohort)
-    paths += _write_numbered(progress(dense_passengers(), "Simulating"), folder / SIMULATED)
-    write_rows(tcga_labels(data, cohorts), folder / "labels.tsv")
+    cohorts = human_cohorts(data, TCGA)
+    tables = dict(zip(cohorts, in_processes(_tables, [*cohorts.values()], "Cohorts"), strict=True))
+    tables[SIMULATED] = dense_passengers()
+    paths = [path for name in tables for path in _write_numbered(tables[name], folder / name)]
+    write_rows(tcga_labels(data, list(cohorts)), folder / "labels.tsv")
     return LabelledFiles(paths, folder / "labels.tsv")
+
+
+def _tables(path: Path) -> list[Table]:
+    return list(training_tables(annotated_cohort(path, "human")))
 
 
 def _write_numbered(tables: Iterable[Table], stem: Path) -> Iterator[Path]:

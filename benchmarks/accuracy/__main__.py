@@ -8,11 +8,11 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks.accuracy import both_ways, paper, simulations, tcga, transfer
+from benchmarks.accuracy import both_ways, held_out, paper, simulations, transfer
 
 PARTS = {
+    "held-out": held_out.measure,
     "paper": paper.measure,
-    "tcga": tcga.measure,
     "simulations": simulations.measure,
     "transfer": transfer.measure,
     "both-ways": both_ways.measure,

@@ -1,6 +1,5 @@
 """What several parts of the accuracy benchmark start from."""
 
-import subprocess
 from dataclasses import replace
 from pathlib import Path
 
@@ -37,15 +36,3 @@ def stand_in_reference(data: Path, work: Path) -> str:
         if main(["build-reference", *sources, "--species", "mouse", "--out", str(path)]):
             raise SystemExit(1)
     return str(path)
-
-
-def score_calls(data: Path, folder: Path) -> dict[str, float]:
-    """The totals of the scoring script that comes with the data."""
-    command = ["python3", data.parent / "bin" / "score-calls", folder]
-    words = subprocess.check_output(command, text=True).splitlines()[-1].replace(",", "").split()
-    return {
-        "calls": int(words[2]),
-        "precision": float(words[5]),
-        "recall": float(words[7]),
-        "wrong role": float(words[10]),
-    }

@@ -20,7 +20,7 @@ from gust_models.training.train import evaluate, train
 from gust_models.training.transfer import adapt
 from gust_models.vocabulary import PG
 from gust_models.workflow.training import EVALUATION_EXPERIMENT
-from recipes.cohorts import features_of, tcga_cohorts
+from recipes.cohorts import TCGA, annotated_cohort, features_of, human_cohorts
 
 _COHORT_FOLDS = 3
 _SIMULATION_SEEDS = range(300, 316)
@@ -72,7 +72,8 @@ def _human_targets(data: Path, work: Path) -> Iterator[tuple[Model, Labelled]]:
         for fold in range(_COHORT_FOLDS)
     ]
     rng = np.random.default_rng(1)
-    for cohort, annotated in tcga_cohorts(data):
+    for cohort, path in human_cohorts(data, TCGA).items():
+        annotated = annotated_cohort(path, "human")
         target = label_features([(cohort, _like_a_mouse_study(annotated, rng))], labels)
         yield sources[folds[cohort]], target
 
