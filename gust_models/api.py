@@ -26,8 +26,10 @@ from gust_models.plots.genes import qq_figure, selection_figure
 from gust_models.plots.protein import protein_figures
 from gust_models.plots.spectrum import spectrum_figure
 from gust_models.plots.tumours import burden_figure, oncoplot_figure
+from gust_models.reference.assemble import assemble_reference
 from gust_models.reference.consequences import annotate_variants
 from gust_models.reference.named import open_reference
+from gust_models.reference.storage import save_reference
 from gust_models.report.findings import read_findings
 from gust_models.screening.cohort import build_cohort
 from gust_models.screening.tables import MUTATIONS, SITES, same_cohort
@@ -61,6 +63,7 @@ __all__ = [
     "analyse",
     "annotate_inputs",
     "annotate_variants",
+    "assemble_reference",
     "build_cohort",
     "bundled_model",
     "burden_figure",
@@ -87,6 +90,7 @@ __all__ = [
     "resolve_names",
     "run",
     "save_model",
+    "save_reference",
     "selection_figure",
     "simulate",
     "spectrum_figure",

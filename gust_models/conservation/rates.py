@@ -40,7 +40,7 @@ class ProteinRates:
     rates: NDArray[np.float32]
 
 
-def read_rates(path: Path) -> Table:
+def read_rates(path: str | Path) -> Table:
     """Open a table that `gust conservation` wrote."""
     table = RATES.read(path)
     cells = pl.col("rates").fill_null("")

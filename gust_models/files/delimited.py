@@ -13,7 +13,7 @@ from typing import Any, BinaryIO, Protocol, runtime_checkable
 
 import polars as pl
 
-from gust_models.errors import GustError
+from gust_models.errors import GustError, UsageError
 from gust_models.files.blocks import (
     BLOCK_BYTES,
     MAX_WORKBOOK_BYTES,
@@ -353,6 +353,8 @@ def frame_text(frame: Any) -> BytesIO:
     """As a file of it would read, so that frames and files pass the same checks."""
     if isinstance(frame, pl.DataFrame):
         return BytesIO(frame.select(~pl.selectors.nested()).write_csv(separator="\t").encode())
+    if not hasattr(frame, "convert_dtypes"):
+        raise UsageError(f"expected a pandas or polars DataFrame, not {type(frame).__name__}")
     # pandas keeps whole numbers as floats in a column that has gaps.
     text = frame.convert_dtypes().to_csv(sep="\t", index=any(frame.index.names))
     return BytesIO(text.encode())

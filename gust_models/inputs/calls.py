@@ -1,8 +1,10 @@
 """Mutation calls from any mix of VCFs, BCFs, MAFs and tables, and folders of them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -62,7 +64,12 @@ def iter_calls(
 
 
 def as_paths(given: str | Path | Iterable[str | Path]) -> list[Path]:
-    return [Path(path) for path in ([given] if isinstance(given, str | Path) else given)]
+    is_several = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping)
+    paths: list[Any] = list(given) if is_several else [given]  # type: ignore[arg-type]
+    for path in paths:
+        if not isinstance(path, str | PathLike):
+            raise UsageError(f"expected a path or a list of paths, not {type(path).__name__}")
+    return [Path(path) for path in paths]
 
 
 def _read_frame(

@@ -29,7 +29,7 @@ _SHIFTS = np.array([0, 2, 4, 6], np.uint8)
 _UNPACKED = (np.arange(256, dtype=np.uint8)[:, None] >> _SHIFTS & 3).view(np.uint32).ravel()
 
 
-def save_reference(reference: Reference, path: Path) -> None:
+def save_reference(reference: Reference, path: str | Path) -> None:
     exons, counts = reference.exons, reference.site_counts
     facts = {
         "format": FORMAT,
@@ -39,7 +39,7 @@ def save_reference(reference: Reference, path: Path) -> None:
         "genes": reference.genes.to_dict(as_series=False),
         "skipped": reference.skipped.to_dict(as_series=False),
     }
-    with path.open("wb") as file:
+    with Path(path).open("wb") as file:
         np.savez(
             file,
             facts=np.frombuffer(json.dumps(facts).encode(), np.uint8),

@@ -1,7 +1,7 @@
 """From calls to results, in one process: in memory, or into a folder."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -87,7 +87,9 @@ class Analysis:
 
     def features_with(self, own: Frame) -> Table:
         """The feature table with the columns of `own`, which has a `gene` or a `gene_id`."""
-        added = own if isinstance(own, pl.DataFrame) else pl.from_pandas(own, include_index=True)
+        added: Any = own
+        if not isinstance(added, pl.DataFrame):
+            added = pl.from_pandas(added, include_index=any(added.index.names))
         shared = [name for name in added.columns if name in FEATURES.schema]
         if not shared or set(shared) - {"gene", "gene_id"} or added[shared].is_duplicated().any():
             raise UsageError("give a row for each `gene` or `gene_id`, and new names for the rest")
@@ -132,6 +134,10 @@ def analyse(
         source: Call files or folders, or a pandas or polars frame with the columns of such a file.
         inputs: Any field of `InputOptions`, such as `reference`, `samples` or `genes`.
     """
+    known = [field.name for field in fields(InputOptions)]
+    if unknown := inputs.keys() - known:
+        listed = ", ".join(["method", "model", "fdr", "conservation", *known])
+        raise UsageError(f"analyse has no option '{min(unknown)}'; it has {listed}")
     options = RunOptions(
         InputOptions(species, **inputs),
         CallOptions(fdr),
