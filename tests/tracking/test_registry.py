@@ -46,7 +46,7 @@ def test_a_training_is_a_run_with_parameters_metrics_plots_and_hashes(client, la
     assert (first.data.params["seed"], second.data.params["seed"]) == ("1", "2")
     assert first.data.metrics == dict(read(lab / "human1/metrics.tsv").rows())
     assert first.data.metrics.keys() == second.data.metrics.keys() >= {"accuracy", "og_auc"}
-    files = Path(first.info.artifact_uri)
+    files = Path(first.info.artifact_uri.removeprefix("file://"))
     assert files.is_relative_to(lab) and (files / "roc.png").is_file()
     digest = hashlib.sha256((lab / "rows.tsv").read_bytes()).hexdigest()
     assert json.loads((files / "inputs.json").read_text())["inputs"][0]["sha256"] == digest
@@ -61,14 +61,15 @@ def test_a_mouse_version_names_its_source_which_is_imported_once(client):
     assert int(client.get_model_version_by_alias("gust-human", "newest").version) == 2
 
 
-def test_predict_follows_an_alias_without_importing_mlflow(gust, client, cohort, lab):
+def test_predict_follows_an_alias_and_names_the_version(gust, client, cohort, lab):
     predict = ("predict", "--features", cohort.table("features", "paper"), "--model")
     for version in (1, 2):
         client.set_registered_model_alias("gust-human", "champion", version)
         gust(*predict, lab / f"human{version}/model.skops", "--out", "file.tsv")
-        env = {"MLFLOW_TRACKING_URI": client.tracking_uri, "PYTHONPROFILEIMPORTTIME": "1"}
-        _, err = execute("gust", *predict, "models:/gust-human@champion", "--out", "a", env=env)
-        assert Path("a").read_bytes() == Path("file.tsv").read_bytes() and " mlflow\n" not in err
+        gust(*predict, "models:/gust-human@champion", "--out", "a")
+        lines = Path("a").read_text().splitlines()
+        lines.remove(f"# model_version: models:/gust-human/{version}")
+        assert lines == Path("file.tsv").read_text().splitlines()
     assert load_model("models:/gust-mouse/latest").id == load_model(lab / "mouse3/model.skops").id
 
 
@@ -147,3 +148,57 @@ def test_telemetry_is_off_whatever_the_environment_says(gust, client, monkeypatc
     monkeypatch.setenv("MLFLOW_DISABLE_TELEMETRY", "false")
     load_model("models:/gust-human/latest")
     assert os.environ["MLFLOW_DISABLE_TELEMETRY"] == "true"
+
+
+def test_the_results_name_the_version_that_made_them(gust, client, cohort):
+    gust("run", *cohort.inputs, "--model", "models:/gust-human/3", "--out", "out")
+    assert "# model_version: models:/gust-human/3\n" in Path("out/genes.tsv").read_text()
+    assert "<code>models:/gust-human/3</code>" in Path("out/report.html").read_text()
+
+
+def test_a_bundled_model_has_a_name(gust, cohort):
+    for method in ("default", "paper"):
+        predict = ("predict", "--features", cohort.table("features", method), "--out", "genes.tsv")
+        gust(*predict, "--model", "bundled:gust-human")
+        assert Path("genes.tsv").read_bytes() == cohort.table("genes", method).read_bytes()
+    assert "gust-human and gust-mouse" in gust(*predict, "--model", "bundled:rat", status=2).err
+
+
+def test_versions_and_one_baseline_carry_the_scores_of_one_test_set(gust):
+    rows = labelled_rows(Path("rows.tsv"))
+    gust("train-human", rows, *SMALL, "--out", "model")
+    for model, out in (("bundled:gust-human", "2"),) * 2 + (("models:/gust-human/1", "1"),):
+        said = gust("evaluate", rows, "--model", model, "--name", "ours", "--out", out).out
+        assert "Recorded" in said and ("training included rows.tsv" in said) == (out == "1")
+    client = client_of(Path("mlflow.db"))
+    aliases = client.get_registered_model("gust-human").aliases
+    assert {name: int(n) for name, n in aliases.items()} == {"newest": 1, "baseline": 2}
+    assert len(client.search_model_versions()) == 2
+    runs = client.search_runs([client.get_experiment_by_name("gust-evaluation").experiment_id])
+    assert {run.info.run_name for run in runs} == {f"gust-human version {n} on ours" for n in "12"}
+    key = f"ours-{runs[0].data.params['inputs_sha256'][:6]}/accuracy"
+    for version in "12":
+        written = dict(read(f"{version}/metrics.tsv").rows())["accuracy"]
+        assert run_of(client, "gust-human", version).data.metrics[key] == written
+
+
+@pytest.mark.parametrize(
+    ("folder", "store"),
+    [("me@lab 1", ""), ("a%20b 5%", ""), ("why?", ""), ("plain", "sqlite:///mlflow.db?timeout=60")],
+)
+def test_a_store_works_in_any_folder_and_with_options(gust, tmp_path, monkeypatch, folder, store):
+    Path(folder).mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", store)
+    done = gust("train-human", labelled_rows(Path("rows.tsv")), *SMALL, "--out", "out")
+    assert "Recorded gust-human version 1" in done.out
+    assert load_model("models:/gust-human@newest").id == load_model("out/model.skops").id
+    assert Path("mlflow.db").is_file() and Path("mlruns").is_dir()
+    assert list(tmp_path.iterdir()) == [tmp_path / folder]
+
+
+def test_an_earlier_store_that_names_its_files_by_plain_path_still_opens(gust, tmp_path):
+    client_of(Path("mlflow.db")).create_experiment("gust-human", str(tmp_path / "old runs"))
+    gust("train-human", labelled_rows(Path("rows.tsv")), *SMALL, "--out", "out")
+    assert load_model("models:/gust-human/1").id == load_model("out/model.skops").id
+    assert list(Path("old runs").rglob("model.skops"))

@@ -136,7 +136,7 @@ def test_evaluate_scores_a_saved_model_on_a_named_set(gust, lab, trained, tmp_pa
     options = ("--labels", lab.labels, "--model", "model.skops", "--name", "new", "--no-tracking")
     gust("evaluate", lab.tables[-1], *options, "--out", "scores")
     written = dict(pl.read_csv(tmp_path / "scores/metrics.tsv", separator="\t").rows())
-    assert written == evaluate(trained.model, unseen(lab))
+    assert written == evaluate(trained.model, unseen(lab)) | {"seen_in_training": 0}
 
 
 @pytest.mark.parametrize("text", ["gene,role\n", "gene,role\nTP53,1\n", "gene,role\nTTN,PG\n"])

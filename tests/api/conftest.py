@@ -1,0 +1,1 @@
+from tests.commands.builders import cohort  # noqa: F401
