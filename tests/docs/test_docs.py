@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from gust_models import api
 from gust_tools.cli import COMMANDS, tool_parser
 from recipes import format_docs
 from tests.default_method.builders import drivers
@@ -22,10 +23,11 @@ def blocks(page, *languages):
     return [code for language, code in found if language in languages]
 
 
-def follow(page, folder):
+def follow(page, folder, then=""):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for language, shell in (("sh", ["bash", "-e", "-c"]), ("python", [sys.executable, "-c"])):
         code = "\n".join(blocks(ROOT / "docs" / page, language))
+        code += then if language == "python" else ""
         subprocess.run([*shell, code], cwd=folder, env={**os.environ, "PATH": path}, check=True)
 
 
@@ -46,8 +48,19 @@ def test_the_tutorial_finds_planted_drivers_and_only_those(tutorial):
 
 
 def test_the_python_page_gives_from_the_maf_what_the_tutorial_gave_from_vcfs(tutorial):
-    follow("python.md", tutorial)
+    (tutorial / "from_python").mkdir()
+    follow(
+        "python.md", tutorial, 'gust.GENES.write(result.findings.genes, "from_python/genes.tsv")'
+    )
     assert drivers(tutorial / "from_python") == drivers(tutorial / "results")
+    assert api.load_model(tutorial / "density.skops").own_features == ("density",)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_python_examples_use_only_the_api(page):
+    code = "\n".join(blocks(page, "python"))
+    assert "gust_models" not in code.replace("from gust_models import api as gust", "")
+    assert set(re.findall(r"\bgust\.(\w+)", code)) <= set(api.__all__)
 
 
 def test_the_training_page_trains_scores_and_chooses_a_version(tmp_path, monkeypatch):
