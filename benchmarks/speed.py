@@ -65,7 +65,7 @@ def cases(data: Path) -> Iterator[Case]:
     cohorts = sorted((data / "cohorts" / "human").iterdir())
     write_cohort_sheet(cohorts, Path("sheet.tsv"))
     groups = f"run {' '.join(map(str, cohorts))} --samples sheet.tsv --group-by cohort {QUIET}"
-    yield Case("22 TCGA cohorts as groups", f"{groups} --out out_groups", MODEL, "15 s, 1.5 GB", 1)
+    yield Case("32 TCGA cohorts as groups", f"{groups} --out out_groups", MODEL, "15 s, 1.5 GB", 1)
     for files, target in ((200, ""), (2000, "60 s, 2 GB")):
         write_genomes(files, Path(f"genomes{files}"))
         work = f"{files * CALLS_IN_A_VCF // 10**6} million calls in {files:,} VCFs"
@@ -76,7 +76,7 @@ def cases(data: Path) -> Iterator[Case]:
         yield from step_cases(name, path)
     yield from model_cases(data, mice)
     yield Case("ACC and BRCA", "compare-cohorts ACC BRCA --out out", PLOTS)
-    yield Case("22 TCGA cohorts", "compare-cohorts out_groups --out out", PLOTS, repeats=1)
+    yield Case("32 TCGA cohorts", "compare-cohorts out_groups --out out", PLOTS, repeats=1)
     yield from reference_cases(data, build)
     yield from ranking_cases(data)
 
@@ -94,14 +94,14 @@ def step_cases(name: str, path: str) -> Iterator[Case]:
 
 def model_cases(data: Path, mice: str) -> Iterator[Case]:
     from gust_models.files.tables import write_rows
-    from recipes.labels import tcga_labels
+    from recipes.labels import cohort_labels
 
     folders = sorted(path for path in Path("out_groups").iterdir() if path.is_dir())
-    write_rows(tcga_labels(data, [folder.name for folder in folders]), Path("labels.tsv"))
+    write_rows(cohort_labels(data, [folder.name for folder in folders]), Path("labels.tsv"))
     tables = " ".join(f"{folder}/features.tsv" for folder in folders)
     sets = {
         "the paper's 533 rows": f"{data}/published/human_benchmark.tsv",
-        "22 TCGA cohorts": f"{tables} --labels labels.tsv",
+        "32 TCGA cohorts": f"{tables} --labels labels.tsv",
     }
     for work, given in sets.items():
         yield Case(work, f"train-human {given} --no-tracking --out out_model", TRAINING, repeats=1)

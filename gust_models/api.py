@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gust_models.annotation.annotate import annotate_inputs
 from gust_models.annotation.options import InputOptions
+from gust_models.atlas.atlas import load_atlas
 from gust_models.calling.predict import predict
 from gust_models.calling.rule_20_20 import compare_20_20
 from gust_models.calling.tables import GENES
@@ -75,6 +76,7 @@ __all__ = [
     "featurize",
     "hotspots_figure",
     "iter_calls",
+    "load_atlas",
     "load_model",
     "oncoplot_figure",
     "open_reference",

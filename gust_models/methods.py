@@ -27,6 +27,7 @@ class Method:
     frameshift_odds: float | None
     # A neutral model gives each gene's evidence, and a calibrated forest reads that.
     has_evidence: bool
+    uses_atlas: bool
     # What a gene needs to be shown to a forest.
     min_mutations: int
     min_tumours: int
@@ -46,10 +47,11 @@ DEFAULT = Method(
     weighs_contexts=True,
     frameshift_odds=None,
     has_evidence=True,
+    uses_atlas=True,
     min_mutations=0,
     min_tumours=2,
     rule=Q_VALUE,
-    transfer_kind="safe",
+    transfer_kind="atlas",
 )
 PAPER = Method(
     name="paper",
@@ -60,6 +62,7 @@ PAPER = Method(
     weighs_contexts=False,
     frameshift_odds=2.0,
     has_evidence=False,
+    uses_atlas=False,
     min_mutations=5,
     min_tumours=0,
     rule=LIKELIEST,
@@ -94,10 +97,11 @@ PAPER_FEATURES = (
     "r_length",
 )
 
+BUNDLED_ATLAS = "bundled:gust-atlas"
 DEFAULT_FDR = 0.1
 MAX_TREES, MAX_FOLDS = 5000, 100
 MIN_TARGET_GENES = 100
-TRANSFER_KINDS = ("safe", "combined", "pruned", "shifted")
+TRANSFER_KINDS = ("atlas", "safe", "combined", "pruned", "shifted")
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ LATEST_ALIAS, BASELINE_ALIAS = "newest", "baseline"
 # The tag of a version that was made elsewhere, and is registered only as a source or a baseline.
 IMPORTED = "imported"
 
+ATLAS_FILE = "atlas.zip"
 _MODEL_FILE = "model.skops"
 _REGISTERED = re.compile(r"models:/(?P<name>[^/@]+)(?:@(?P<alias>[\w-]+)|/(?P<version>\w+))")
 
@@ -56,7 +57,7 @@ class Run:
 
     name: str
     title: str
-    model: object | None = None  # the estimator, registered as a new version
+    model: object | None = None  # an estimator or a file, registered as a new version
     params: Mapping[str, Any] = field(default_factory=dict)
     metrics: Mapping[str, float] = field(default_factory=dict)
     files: Sequence[Path] = ()
@@ -92,7 +93,7 @@ def record(run: Run, scored: Scored | None = None) -> str:
 
 
 @contextmanager
-def registered_file(location: str) -> Iterator[tuple[Path, str | None]]:
+def registered_file(location: str, file: str = _MODEL_FILE) -> Iterator[tuple[Path, str | None]]:
     """A local path for a file or for `models:/NAME@ALIAS`, and which version that is."""
     if not location.startswith(REGISTRY_PREFIX):
         yield Path(location), None
@@ -101,12 +102,12 @@ def registered_file(location: str) -> Iterator[tuple[Path, str | None]]:
         raise UsageError(f"write {location} as models:/NAME@ALIAS or models:/NAME/VERSION")
     with tempfile.TemporaryDirectory() as folder:
         try:
-            version = _download(folder, **named.groupdict())
+            version = _download(folder, file, **named.groupdict())
         except Exception as error:
             raise GustError(
                 f"cannot fetch {location} from MLflow at {_store_name()}: {_first_line(error)}"
             ) from error
-        yield Path(folder, _MODEL_FILE), version
+        yield Path(folder, file), version
 
 
 def file_hash(path: Path) -> str:
@@ -114,7 +115,7 @@ def file_hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _download(folder: str, name: str, alias: str | None, version: str | None) -> str:
+def _download(folder: str, file: str, name: str, alias: str | None, version: str | None) -> str:
     """Only the file: MLflow's own loader would trust the types that the model lists."""
     if (database := _database_file()) and not database.exists():
         raise FileNotFoundError("there is no such store; set MLFLOW_TRACKING_URI to the right one")
@@ -126,9 +127,7 @@ def _download(folder: str, name: str, alias: str | None, version: str | None) ->
         elif version == "latest":
             version = max(client.get_latest_versions(name), key=lambda v: int(v.version)).version
         source = client.get_model_version_download_uri(name, version)
-        download_artifacts(
-            f"{source}/{_MODEL_FILE}", dst_path=folder, tracking_uri=client.tracking_uri
-        )
+        download_artifacts(f"{source}/{file}", dst_path=folder, tracking_uri=client.tracking_uri)
     return f"{REGISTRY_PREFIX}{name}/{version}"
 
 
@@ -217,19 +216,10 @@ def _joint_hash(inputs: Sequence[Path]) -> str:
 
 
 def _register(client: Any, run: Run, opened: Any, tags: Mapping[str, str]) -> str:
-    import mlflow.sklearn
-
-    kind = type(run.model)
-    with tempfile.TemporaryDirectory() as folder:
-        mlflow.sklearn.save_model(
-            run.model,
-            folder,
-            serialization_format="skops",
-            skops_trusted_types=[f"{kind.__module__}.{kind.__qualname__}"],
-            # Not GUST itself: a package of that name on an index would be someone else's.
-            pip_requirements=["skops"],
-        )
-        client.log_artifacts(opened.run_id, folder, "model")
+    if isinstance(run.model, Path):
+        client.log_artifact(opened.run_id, str(run.model), "model")
+    else:
+        _log_estimator(client, opened.run_id, run.model)
     if not client.search_registered_models(f"name = '{run.name}'"):
         client.create_registered_model(run.name)
     source = f"{opened.artifact_uri}/model"
@@ -237,6 +227,22 @@ def _register(client: Any, run: Run, opened: Any, tags: Mapping[str, str]) -> st
     if IMPORTED not in tags:
         client.set_registered_model_alias(run.name, LATEST_ALIAS, version)
     return str(version)
+
+
+def _log_estimator(client: Any, run_id: str, estimator: object) -> None:
+    import mlflow.sklearn
+
+    kind = type(estimator)
+    with tempfile.TemporaryDirectory() as folder:
+        mlflow.sklearn.save_model(
+            estimator,
+            folder,
+            serialization_format="skops",
+            skops_trusted_types=[f"{kind.__module__}.{kind.__qualname__}"],
+            # Not GUST itself: a package of that name on an index would be someone else's.
+            pip_requirements=["skops"],
+        )
+        client.log_artifacts(run_id, folder, "model")
 
 
 def _find_version(client: Any, run: Run) -> str | None:

@@ -18,7 +18,7 @@ NONCODING = "noncoding"
 KINDS = (SYNONYMOUS, MISSENSE, NONSENSE, FRAMESHIFT, INFRAME)
 TRUNCATING = (NONSENSE, SPLICE, FRAMESHIFT)
 CONSEQUENCES = (*KINDS, SPLICE, START_LOSS, STOP_LOSS, NONCODING)
-# Most severe first, in VEP's order: which of a call's several effects counts.
+# Most severe first, in VEP's order: which of several effects, or of close calls, counts.
 SEVERITY = (
     *(SPLICE, NONSENSE, FRAMESHIFT, STOP_LOSS, START_LOSS),
     *(INFRAME, MISSENSE, SYNONYMOUS, NONCODING),

@@ -43,7 +43,7 @@ def _scenario(seed: int, burden: int) -> Scenario:
 def _passengers(scenario: Scenario) -> Table:
     """The planted drivers are left out: what a driver looks like is learnt from real ones only."""
     simulated = simulate(scenario)
-    options = InputOptions(reference=simulated.reference)
+    options = InputOptions(reference=simulated.reference, atlas=None)
     features, truth = features_of(annotate_inputs(simulated.calls, options)), simulated.truth
     rows = features.rows.filter(~pl.col("gene_id").is_in(truth["gene_id"].implode()))
     # The tables of one training must be of one species.

@@ -1,4 +1,4 @@
-"""Training labels for TCGA cohorts, combined by rule from public driver lists."""
+"""Training labels, and the roles shown beside calls, combined by rule from public driver lists."""
 
 from pathlib import Path
 
@@ -7,33 +7,24 @@ import polars as pl
 from gust_models.genes.names import resolve_names
 from gust_models.training.labels import UNKNOWN
 from gust_models.vocabulary import OG, TSG
+from recipes.cohorts import CANCER_TYPES
 
-# Where IntOGen's and Bailey's names for a cancer type differ from TCGA's.
-_INTOGEN_TYPES = {
-    "COAD": "COADREAD",
-    "DLBC": "DLBCLNOS",
-    "KICH": "CHRCC",
-    "KIRP": "PRCC",
-    "KIRC": "CCRCC",
-    "LGG": "LGGNOS",
-    "LAML": "AML",
-    "LIHC": "HCC",
-    "MESO": "PLMESO",
-    "OV": "OVT",
-    "PCPG": "PGNG",
-    "READ": "COADREAD",
-    "SARC": "SOFT_TISSUE",
-    "TGCT": "MGCT",
-    "THCA": "WDTC",
-    "UVM": "UM",
-}
-_BAILEY_TYPES = {"COAD": "COADREAD", "READ": "COADREAD"}
 # How much each source's word on a role counts: curation most, inference least.
 _VOGELSTEIN, _NCG, _CANCERMINE, _INTOGEN = 4, 2, 1.5, 1
-_CLEAR_VOTE = 0.25
+_CLEAR_VOTE, _KNOWN_VOTE = 0.25, 0.4
 
 
-def tcga_labels(data: Path, cohorts: list[str]) -> pl.DataFrame:
+def _lean(column: str, oncogene: str, suppressor: str) -> pl.Expr:
+    return pl.col(column).replace_strict({oncogene: 1.0, suppressor: -1.0}, default=0.0)
+
+
+_citations = pl.col("citation_count").cast(int)
+_cited = (_lean("role", "Oncogene", "Tumor_Suppressor") * _citations).sum()
+_CITED = _CANCERMINE * _cited / (_citations.filter(pl.col("role") != "Driver").sum() + 5)
+_INFERRED = _INTOGEN * _lean("ROLE", "Act", "LoF").mean()
+
+
+def cohort_labels(data: Path, cohorts: list[str]) -> pl.DataFrame:
     """gene, role and cohort, as `gust train-human --labels` reads them.
 
     A gene is a driver in a cohort if Bailey or IntOGen names it for that cancer type. Any other
@@ -44,43 +35,51 @@ def tcga_labels(data: Path, cohorts: list[str]) -> pl.DataFrame:
     vogelstein = _read(data, "vogelstein2013", "gene")
     ncg = _read(data, "ncg", "symbol").filter(type="Canonical Cancer Driver")
     cancermine = _read(data, "cancermine_v47_collated", "gene_normalized")
-    drivers = pl.concat(
+    named = pl.concat(
         listed.select("gene", cohort=pl.lit(cohort))
         for cohort in cohorts
+        for _, in_intogen, in_bailey in [CANCER_TYPES[cohort]]
         for listed in (
-            intogen.filter(CANCER_TYPE=_INTOGEN_TYPES.get(cohort, cohort)),
-            bailey.filter(Cancer=_BAILEY_TYPES.get(cohort, cohort)),
+            intogen.filter(pl.col("CANCER_TYPE").is_in(in_intogen.split())),
+            bailey.filter(Cancer=in_bailey),
         )
-    ).join(_roles(vogelstein, ncg, cancermine, intogen), on="gene")
+    )
+    drivers = named.join(_roles(vogelstein, ncg, cancermine, intogen), on="gene", how="left")
+    drivers = drivers.with_columns(pl.col("role").fill_null(UNKNOWN))
     known = pl.concat(source.select("gene") for source in (intogen, bailey, vogelstein, ncg))
     labels = pl.concat([drivers, known.with_columns(role=pl.lit(UNKNOWN))], how="diagonal")
     return labels.select("gene", "role", "cohort").unique().sort("gene", "cohort")
 
 
+def literature_roles(data: Path) -> pl.DataFrame:
+    """As `known_roles`, from the CC0 tables alone. Genes with two roles are left out."""
+    cancermine = _read(data, "cancermine_v47_collated", "gene_normalized")
+    intogen = _read(data, "intogen_2023-05-31_compendium", "SYMBOL")
+    roles = _voted([(cancermine, _CITED), (intogen, _INFERRED)], _KNOWN_VOTE)
+    ids = resolve_names(roles["gene"], "human")["gene_id"]
+    return roles.select(human_gene_id=ids, known_role="role").drop_nulls().sort(pl.all())
+
+
 def _roles(
     vogelstein: pl.DataFrame, ncg: pl.DataFrame, cancermine: pl.DataFrame, intogen: pl.DataFrame
 ) -> pl.DataFrame:
-    def lean(column: str, oncogene: str, suppressor: str) -> pl.Expr:
-        return pl.col(column).replace_strict({oncogene: 1.0, suppressor: -1.0}, default=0.0)
-
-    citations = pl.col("citation_count").cast(int)
-    cited = (lean("role", "Oncogene", "Tumor_Suppressor") * citations).sum()
     curated = (pl.col("NCG_oncogene") == "1").cast(float) - (pl.col("NCG_tsg") == "1").cast(float)
-    votes = (
-        (vogelstein, _VOGELSTEIN * lean("role", OG, TSG).mean()),
+    votes = [
+        (vogelstein, _VOGELSTEIN * _lean("role", OG, TSG).mean()),
         (ncg, _NCG * curated.mean()),
-        (
-            cancermine,
-            _CANCERMINE * cited / (citations.filter(pl.col("role") != "Driver").sum() + 5),
-        ),
-        (intogen, _INTOGEN * lean("ROLE", "Act", "LoF").mean()),
-    )
+        (cancermine, _CITED),
+        (intogen, _INFERRED),
+    ]
+    return _voted(votes, _CLEAR_VOTE)
+
+
+def _voted(votes: list[tuple[pl.DataFrame, pl.Expr]], margin: float) -> pl.DataFrame:
     vote = pl.col("vote").round(6)
     return (
         pl.concat(source.group_by("gene").agg(vote=weighted) for source, weighted in votes)
         .group_by("gene")
         .agg(pl.col("vote").sum())
-        .filter(vote.abs() >= _CLEAR_VOTE)
+        .filter(vote.abs() >= margin)
         .select("gene", role=pl.when(vote > 0).then(pl.lit(OG)).otherwise(pl.lit(TSG)))
     )
 

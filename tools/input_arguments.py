@@ -5,7 +5,10 @@ from pathlib import Path
 
 from gust_models.annotation.options import InputOptions
 from gust_models.inputs.options import ReadOptions
+from gust_models.methods import BUNDLED_ATLAS
 from gust_models.reference.catalogue import NAMES
+
+from .step_arguments import add_atlas
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +20,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         help="VCF, BCF, MAF or table of calls, or a folder of them",
     )
     _add_cohort_arguments(parser.add_argument_group("the cohort"))
+    add_atlas(parser, "the bundled one")
     _add_vcf_arguments(parser.add_argument_group("reading VCFs"))
 
 
@@ -30,6 +34,7 @@ def input_options(args: argparse.Namespace) -> InputOptions:
         genes=args.genes,
         engineered=tuple(args.engineered),
         reading=ReadOptions(args.allow_unfiltered, tuple(args.tumour), tuple(args.normal)),
+        atlas=None if args.no_atlas else args.atlas or BUNDLED_ATLAS,
     )
 
 

@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--transfer",
         action="store_true",
-        help="adapt the human forest to this cohort, instead of using the bundled mouse forest",
+        help="make and register a mouse model for this cohort, as `gust transfer-mouse` does",
     )
     parser.add_argument("--no-report", action="store_true", help="write no page and no figures")
     add_tracking(parser)

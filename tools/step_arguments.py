@@ -46,6 +46,16 @@ def add_model(parser: argparse.ArgumentParser, default: str) -> None:
     )
 
 
+def add_atlas(parser: argparse.ArgumentParser, default: str) -> None:
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument(
+        "--atlas",
+        metavar="FILE|models:/NAME@ALIAS",
+        help=f"evidence from other cohorts, for the default method (default: {default})",
+    )
+    choice.add_argument("--no-atlas", action="store_true", help="judge this cohort alone")
+
+
 def add_conservation(parser: argparse.ArgumentParser, use: str = "for e_gene and e_summit") -> None:
     parser.add_argument(
         "--conservation",

@@ -1,7 +1,7 @@
 """Train a forest on labelled genes, cross-validate it, and register it in MLflow.
 
 Whole genes are held out when the tables name them. Writes model.skops, metrics.tsv (Table 1 of
-the human paper), importance.tsv, unused_labels.tsv and three plots.
+the human paper), held_out.tsv, importance.tsv, unused_labels.tsv and three plots.
 
     gust train-human cohorts/*/features.tsv --labels labels.tsv --out model
     gust train-human predictors.RData md.rf.RData --out model

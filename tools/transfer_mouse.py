@@ -1,4 +1,4 @@
-"""Adapt a human forest to mouse cohorts, which have no labels, and register it in MLflow.
+"""Carry a human forest to mouse cohorts, which have no labels, and register it in MLflow.
 
 Writes model.skops, metrics.tsv, and distributions.tsv and .png, which compare the two species'
 features. A cohort with few mutated genes should use the bundled mouse model instead.
@@ -25,8 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--kind",
         choices=TRANSFER_KINDS,
-        help="safe rescales only the features that have shifted; the others are the mouse paper's "
-        "(default: safe, or combined under --method paper)",
+        help="atlas carries human evidence to orthologues and leaves the forest as it is; safe "
+        "rescales the features that have shifted; the others are the mouse paper's (default: "
+        "atlas; safe without one; combined under --method paper)",
     )
     add_tracking(parser)
 

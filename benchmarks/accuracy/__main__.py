@@ -31,4 +31,6 @@ if __name__ == "__main__":
         float_precision=3,
     )
     for name in sys.argv[3:] or PARTS:
-        print(f"\n## {name}\n\n{PARTS[name](data, work)}", flush=True)
+        tables = PARTS[name](data, work)
+        tables = tables if isinstance(tables, list) else [tables]
+        print(f"\n## {name}", *tables, sep="\n\n", flush=True)

@@ -9,10 +9,11 @@ import polars as pl
 from gust_models.training.labels import Labelled
 from gust_models.workflow.training import LabelledFiles
 from recipes.dense_cohorts import SIMULATED
+from recipes.models import TRAINING_FOLDER
 
 
 def training_set(work: Path) -> Labelled:
-    folder = work / "tcga"
+    folder = work / TRAINING_FOLDER
     return LabelledFiles(sorted(folder.glob("*.?.tsv")), folder / "labels.tsv").read()
 
 

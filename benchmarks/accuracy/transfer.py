@@ -9,10 +9,12 @@ import polars as pl
 
 from benchmarks.accuracy.common import cohort_folds, stand_in_reference, training_set, without
 from benchmarks.accuracy.simulations import simulated_features, varied_scenario
+from gust_models.annotation.annotate import annotate_inputs
 from gust_models.annotation.annotated import Annotated
+from gust_models.annotation.options import InputOptions
 from gust_models.files.tables import Table
 from gust_models.forest.model import HUMAN_MODEL, Model, bundled_model, load_model
-from gust_models.methods import DEFAULT, TRANSFER_KINDS, TrainOptions
+from gust_models.methods import DEFAULT, TrainOptions
 from gust_models.progress import progress
 from gust_models.tracking import Run, record
 from gust_models.training.labels import Labelled, label_features, read_labels
@@ -20,8 +22,11 @@ from gust_models.training.train import evaluate, train
 from gust_models.training.transfer import adapt
 from gust_models.vocabulary import PG
 from gust_models.workflow.training import EVALUATION_EXPERIMENT
-from recipes.cohorts import TCGA, annotated_cohort, features_of, human_cohorts
+from recipes.cohorts import TCGA, features_of, human_cohorts
+from recipes.models import TRAINING_FOLDER
 
+# The kinds that change the forest.
+_KINDS = ("safe", "combined", "pruned", "shifted")
 _COHORT_FOLDS = 3
 _SIMULATION_SEEDS = range(300, 316)
 _MOST_MUTATIONS = 60
@@ -39,10 +44,10 @@ def measure(data: Path, work: Path) -> pl.DataFrame:
     )
     table = errors.group_by("targets", "shift", maintain_order=True).sum()
     for row in table.iter_rows(named=True):
-        for kind in ("source", *TRANSFER_KINDS):
+        for kind in ("source", *_KINDS):
             params = {"evaluation_set": row["targets"], "shift": row["shift"], "kind": kind}
             title = ", ".join(params.values())
-            inputs = [work / "tcga" / "labels.tsv"]
+            inputs = [work / TRAINING_FOLDER / "labels.tsv"]
             record(
                 Run(EVALUATION_EXPERIMENT, title, None, params, {"errors": row[kind]}, (), inputs)
             )
@@ -52,7 +57,7 @@ def measure(data: Path, work: Path) -> pl.DataFrame:
 def _errors(source: Model, target: Labelled) -> dict[str, int]:
     """Passengers called, drivers missed and wrong roles, together."""
     models = {"source": source}
-    for kind in TRANSFER_KINDS:
+    for kind in _KINDS:
         forest, _ = adapt(source.forests[0], [target.rows], DEFAULT, kind)
         models[kind] = replace(source, forests=(forest,))
     return {kind: int(evaluate(model, target)["errors"]) for kind, model in models.items()}
@@ -64,7 +69,7 @@ def _shifted(target: Labelled, factor: float) -> Labelled:
 
 def _human_targets(data: Path, work: Path) -> Iterator[tuple[Model, Labelled]]:
     """Each with a source forest that did not see its cohort."""
-    labelled, labels = training_set(work), read_labels(work / "tcga" / "labels.tsv")
+    labelled, labels = training_set(work), read_labels(work / TRAINING_FOLDER / "labels.tsv")
     folds = cohort_folds(labelled, _COHORT_FOLDS)
     fold_of_row = pl.col("cohort").replace_strict(folds, default=-1)
     sources = [
@@ -73,7 +78,7 @@ def _human_targets(data: Path, work: Path) -> Iterator[tuple[Model, Labelled]]:
     ]
     rng = np.random.default_rng(1)
     for cohort, path in human_cohorts(data, TCGA).items():
-        annotated = annotated_cohort(path, "human")
+        annotated = annotate_inputs(path, InputOptions("human", atlas=None))
         target = label_features([(cohort, _like_a_mouse_study(annotated, rng))], labels)
         yield sources[folds[cohort]], target
 

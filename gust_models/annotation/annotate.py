@@ -30,6 +30,8 @@ from gust_models.annotation.filters import (
 from gust_models.annotation.from_file import FileAnnotator
 from gust_models.annotation.from_reference import ReferenceAnnotator
 from gust_models.annotation.options import InputOptions
+from gust_models.atlas.atlas import load_atlas
+from gust_models.atlas.matching import with_human_residues
 from gust_models.errors import GustError
 from gust_models.files.delimited import Frame
 from gust_models.inputs.calls import CallSource, as_paths, iter_calls
@@ -59,6 +61,7 @@ def annotate_inputs(
     method = one_method(method, None if as_published is None else (DEFAULT, PAPER)[as_published])
     sheet = read_sample_sheet(options.samples) if options.samples else None
     panel = read_panel(options.genes) if options.genes else None
+    atlas = load_atlas(options.atlas) if options.atlas and method.uses_atlas else None
     claims, sieve = SpeciesClaims(), Sieve()
     annotator = _annotator(options, claims, method)
     file_samples = {**options.reading.file_samples, **(sheet.file_samples if sheet else {})}
@@ -86,8 +89,13 @@ def annotate_inputs(
     _require_mutations(rows, sieve)
 
     rows, scheme = classify(rows)
+    rows = _in_fixed_order(rows.select(MUTATION_COLUMNS))
+    if atlas:
+        reference = annotator if isinstance(annotator, ReferenceAnnotator) else None
+        rows = with_human_residues(rows, atlas, annotator.species, annotator.assembly, reference)
     return Annotated(
-        mutations=_in_fixed_order(rows.select(MUTATION_COLUMNS)),
+        mutations=rows,
+        atlas=atlas,
         set_aside=sieve.rows(),
         samples=samples,
         genes=mark_engineered(genes, alleles).select(GENE_COLUMNS),

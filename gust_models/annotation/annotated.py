@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from gust_models.atlas.atlas import Atlas
 from gust_models.genes.table import AVERAGES_FILE, BUNDLED
 from gust_models.methods import Method
 
@@ -135,6 +136,7 @@ class Annotated:
 
     Attributes:
         mutations: The coding and splice events, with MUTATION_COLUMNS, by sample and position.
+            With an `atlas`, they also have `human_gene_id` and `human_residue`.
         set_aside: The other rows, with `set_aside.SCHEMA`.
         samples: sample, individual, calls (its input rows) and the sheet's other columns.
         genes: Every gene that could have been mutated: gene_id, gene, chrom, start,
@@ -153,6 +155,7 @@ class Annotated:
     genes: pl.DataFrame
     sites: Sites
     method: Method
+    atlas: Atlas | None
     scheme: str
     species: str
     assembly: str | None

@@ -14,16 +14,12 @@ from gust_models.annotation.annotated import DUPLICATE, MERGED, Sieve
 from gust_models.reference.bases import BASES, COMPLEMENT, reverse_complement, translate
 from gust_models.vocabulary import (
     DELETION,
-    FRAMESHIFT,
-    INFRAME,
     INSERTION,
     MISSENSE,
     NONSENSE,
     SEVEN_CLASSES,
     SEVEN_OF_TRINUCLEOTIDE,
-    SPLICE,
-    START_LOSS,
-    STOP_LOSS,
+    SEVERITY,
     SYNONYMOUS,
     TRINUCLEOTIDE_CLASSES,
 )
@@ -37,7 +33,6 @@ CALL = ("sample", "chrom", "pos", "ref", "alt")
 # Takes the joined calls, and their parts with the same `run`; returns the calls annotated.
 Reannotate = Callable[[pl.DataFrame, pl.DataFrame], pl.DataFrame]
 
-SEVERITY = (FRAMESHIFT, NONSENSE, SPLICE, START_LOSS, STOP_LOSS, INFRAME, MISSENSE, SYNONYMOUS)
 _SUBSTITUTION = re.compile(r"p\.([A-Z*])\d+([A-Z*=])")
 _CODE = {
     codon: translate(codon.encode()).decode() for codon in map("".join, product(BASES, repeat=3))

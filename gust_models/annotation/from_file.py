@@ -16,6 +16,7 @@ from gust_models.annotation.events import combine_annotations
 from gust_models.errors import GustError, UsageError
 from gust_models.genes.intervals import covered_bases
 from gust_models.genes.names import NamedCalls
+from gust_models.genes.orthologues import human_orthologues
 from gust_models.genes.table import (
     ASSEMBLIES,
     coding_regions,
@@ -79,6 +80,11 @@ class FileAnnotator:
         if rows.is_empty():
             return rows
         rows = self._identify(rows, stated)
+        if self.species not in ASSEMBLIES and not self._counts_every_gene:
+            named = rows.select(gene_id="input_gene", gene="input_gene").unique()
+            pairs = human_orthologues(named, self.species).rename({"gene_id": "input_gene"})
+            if rows["input_gene"].is_in(pairs["input_gene"].implode()).sum() >= len(rows) / 2:
+                return self._on_human_lengths(rows, pairs, sieve)
         is_tabled = rows["known_id"].count() >= len(rows) / 2
         rows, self.genes = measure_genes(
             rows.with_columns(self._gene_keys()),
@@ -96,6 +102,38 @@ class FileAnnotator:
         rows = sieve.remove(rows, pl.col("gene_id").is_null(), UNKNOWN_GENE)
         rows = sieve.remove(rows, pl.col("protein_length").is_null(), NO_LENGTH)
         return rows.drop("known_id", "known_gene")
+
+    def _on_human_lengths(
+        self, rows: pl.DataFrame, pairs: pl.DataFrame, sieve: Sieve
+    ) -> pl.DataFrame:
+        """Human genes stand in for those whose length the file does not give, mutated or not."""
+        rows = rows.join(pairs, on="input_gene", how="left", maintain_order="left")
+        own = rows.group_by(key="human_gene_id").agg(
+            own_id=pl.coalesce("gene_id", "input_gene").min(), own=pl.col("input_gene").min()
+        )
+        rows = rows.with_columns(known_id="human_gene_id").with_columns(self._gene_keys())
+        rows, genes = measure_genes(rows.drop("human_gene_id"), "human", "GRCh38", guess=False)
+        # A gene keeps the file's id and name; one without a mutation goes by its human symbol.
+        is_human = pl.col("key").is_in(gene_table("human")["gene_id"].implode())
+        genes = (
+            genes.with_columns(key="gene_id")
+            .join(own, on="key", how="left", maintain_order="left")
+            .with_columns(
+                gene_id=pl.coalesce("own_id", pl.when(is_human).then("gene"), "key"),
+                gene=pl.coalesce("own", "gene"),
+            )
+            .filter(pl.col("gene_id").is_first_distinct())
+        )
+        self.genes = genes.drop("key", "own_id", "own")
+        rows = rows.drop("gene", "known_id", "known_gene").rename({"gene_id": "key"})
+        rows = rows.join(
+            genes["key", "gene_id", "gene"], on="key", how="left", maintain_order="left"
+        )
+        self.notes.append(
+            f"Without a {self.species} reference, coding lengths that the file lacks are those of "
+            "the human orthologues, found by their symbols."
+        )
+        return sieve.remove(rows, pl.col("gene_id").is_null(), UNKNOWN_GENE).drop("key")
 
     def reannotate(self, joined: pl.DataFrame, parts: pl.DataFrame) -> pl.DataFrame:
         return combine_annotations(joined, parts)

@@ -99,6 +99,13 @@ class ReferenceAnnotator:
             for name in ("gene_id", "gene")
         )
 
+    def protein(self, gene_id: str) -> str:
+        return self._reference.protein(self._places[gene_id])
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return dict(self.genes.select("gene_id", "place").rows())
+
     def covered_share(self, genes: pl.DataFrame, regions: pl.DataFrame) -> pl.Series:
         """The share of each gene's coding bases that lie in `regions`."""
         exons = self._reference.coding_intervals()

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gust_models.inputs.options import ReadOptions
+from gust_models.methods import BUNDLED_ATLAS
 
 if TYPE_CHECKING:
+    from gust_models.atlas.atlas import Atlas
     from gust_models.reference.reference import Reference
 
 
@@ -22,6 +24,7 @@ class InputOptions:
         genes: A gene list or a BED file: what was sequenced.
         engineered: The model's own alleles, each as `GENE` or `GENE:p.G12D`.
         reading: The readers' options.
+        atlas: An atlas, its file or its MLflow version; None for none.
     """
 
     species: str | None = None
@@ -31,6 +34,7 @@ class InputOptions:
     genes: Path | None = None
     engineered: tuple[str, ...] = ()
     reading: ReadOptions = field(default_factory=ReadOptions)
+    atlas: "Atlas | str | None" = BUNDLED_ATLAS
 
     def __post_init__(self) -> None:
         """A path may be given as text, and one entry in place of several."""
@@ -38,6 +42,7 @@ class InputOptions:
             "reference": str(self.reference)
             if isinstance(self.reference, Path)
             else self.reference,
+            "atlas": str(self.atlas) if isinstance(self.atlas, Path) else self.atlas or None,
             "samples": self.samples and Path(self.samples),
             "genes": self.genes and Path(self.genes),
             "exclude": tuple(map(Path, _several(self.exclude))),
@@ -49,8 +54,8 @@ class InputOptions:
     @property
     def files(self) -> list[Path]:
         """The files that these options name, which no output may overwrite."""
-        reference = Path(self.reference) if isinstance(self.reference, str) else None
-        return [path for path in (reference, self.samples, *self.exclude, self.genes) if path]
+        named = [Path(given) for given in (self.reference, self.atlas) if isinstance(given, str)]
+        return [path for path in (*named, self.samples, *self.exclude, self.genes) if path]
 
 
 def _several(given: Any) -> tuple:

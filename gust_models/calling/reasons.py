@@ -22,6 +22,8 @@ from gust_models.vocabulary import (
 _NOTABLE = 4.0
 # From this chance of being a driver, a gene that is not called is no plain passenger either.
 SUGGESTIVE = 0.1
+CLEAR_ROLE = 0.8
+CONTESTED, UNCLEAR = "contested", "unclear"
 
 _call = pl.col("call")
 
@@ -29,6 +31,14 @@ _call = pl.col("call")
 def reason(method: Method) -> pl.Expr:
     """For the rows of a feature table that also have a `call` and `p_pg`."""
     findings = _findings() if method.has_evidence else _published_findings()
+    if method.uses_atlas:
+        is_carried = (_call != pl.col("cohort_call")) & _call.is_in(DRIVER_ROLES)
+        findings = pl.coalesce(
+            pl.when(is_carried).then(
+                pl.format("by the atlas: {}. Here {}", "atlas_reason", findings)
+            ),
+            pl.concat_str(findings, "atlas_reason", separator=". Atlas: ", ignore_nulls=True),
+        )
     is_suggestive = (1 - pl.col("p_pg") >= SUGGESTIVE) & method.has_evidence
     text = (
         pl.when(_call.is_in(DRIVER_ROLES))
@@ -39,6 +49,13 @@ def reason(method: Method) -> pl.Expr:
         .then(pl.lit("suggestive only: ") + findings)
         .otherwise(pl.lit("too few mutations to tell"))
     )
+    doubt = (
+        pl.when(role_doubt=CONTESTED)
+        .then(pl.format("role contested: the literature has {}", "known_role"))
+        .when(role_doubt=UNCLEAR)
+        .then(pl.lit("role unclear"))
+    )
+    text = pl.concat_str(text, doubt, separator="; ", ignore_nulls=True)
     return pl.when("engineered").then(text + "; engineered allele left out").otherwise(text)
 
 
@@ -105,7 +122,29 @@ def describe_power(facts: Mapping[str, Any]) -> str | None:
     share = needed["hotspot"] / facts["tumours"]
     how_common = f"{share:.1%} of tumours" if share <= 1 else "more than there are tumours"
     return (
-        f"To be found here, a gene of typical size needs about {needed['hotspot']} mutations at "
-        f"one residue ({how_common}), {needed['truncating']} truncating ones, or "
-        f"{needed['missense']} scattered missense."
+        f"To be found by this cohort alone, a gene of typical size needs about {needed['hotspot']} "
+        f"mutations at one residue ({how_common}), {needed['truncating']} truncating ones, "
+        f"or {needed['missense']} scattered missense."
     )
+
+
+def describe_atlas(facts: Mapping[str, Any]) -> list[str]:
+    """From the facts of a gene table: what the atlas held, and what the cohort resembles."""
+    if "atlas" not in facts:
+        return []
+    lines = [
+        f"The atlas's cohort {cohort} was left out, since it holds {count:,} of these tumours."
+        for cohort, count in facts.get("atlas_left_out", {}).items()
+    ]
+    if not facts.get("atlas_cohorts"):
+        return [*lines, "No gene of the atlas is altered here, so the cohort was judged alone."]
+    name = facts.get("atlas_version") or facts["atlas"]
+    likes = ", ".join(
+        f"{like['cancer_type'] or 'none of its types'} ({min(like['probability'], 0.99):.0%})"
+        for like in facts["resemblance"]
+    )
+    return [
+        f"Atlas {name}: {facts['atlas_tumours']:,} tumours in {facts['atlas_cohorts']} cohorts.",
+        *lines,
+        f"By its drivers, this cohort is closest to: {likes}.",
+    ]

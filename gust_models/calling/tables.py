@@ -3,6 +3,7 @@
 from gust_models.files.tables import Column, TableFormat
 from gust_models.screening.tables import GENE, GENE_ID, INPUT_GENE, PROTEIN_LENGTH
 from gust_models.selection.tables import (
+    ATLAS_COLUMNS,
     COEFFICIENT_COLUMNS,
     COUNT_COLUMNS,
     ENGINEERED,
@@ -11,6 +12,15 @@ from gust_models.selection.tables import (
 )
 
 CALL = Column("call", str, "OG, TSG, PG, or undetermined when there is too little to tell")
+# What a gene table repeats of its feature table's leading lines.
+ATLAS_FACTS = (
+    "atlas",
+    "atlas_version",
+    "atlas_left_out",
+    "atlas_cohorts",
+    "atlas_tumours",
+    "resemblance",
+)
 
 GENES = TableFormat(
     "genes",
@@ -30,11 +40,22 @@ GENES = TableFormat(
         Column("sensitivity", float, "share of held-out genes of this role that scored as high"),
         Column("specificity", float, "share of other held-out genes that scored lower"),
         Column("fdr", float, "for a driver: share of those scoring as high that had another role"),
-        Column("high_confidence", bool, "a driver with specificity, and PG sensitivity, of 0.99"),
+        Column("high_confidence", bool, "a sure driver with a sure role; see the method"),
         ENGINEERED,
         PROTEIN_LENGTH,
         *PUBLISHED_COLUMNS,
         *EVIDENCE_COLUMNS,
+        *(
+            Column(name, kind, meaning, added_later=True)
+            for name, kind, meaning in (
+                ("cohort_q_value", float, "`q_value` from this cohort alone, without the atlas"),
+                ("cohort_p_og", float, "`p_og` likewise"),
+                ("cohort_p_tsg", float, "`p_tsg` likewise"),
+                ("known_role", str, "OG or TSG in the literature; it decides no call"),
+                ("role_doubt", str, "contested if that differs; else unclear for a role under 0.8"),
+            )
+        ),
+        *ATLAS_COLUMNS,
     ),
     filled=("gene", "gene_id", "call", "r_truncating", *(column.name for column in COUNT_COLUMNS)),
     key="gene_id",

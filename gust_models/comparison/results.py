@@ -48,7 +48,7 @@ class CohortResult:
 
 def result_folders(paths: Sequence[Path]) -> list[Path]:
     """Each path, or its groups if it is the folder of a run with --group-by."""
-    folders = [folder for path in paths for folder in _groups(path)]
+    folders = [folder for path in paths for folder in groups_of(path)]
     if not 2 <= len(folders) <= MAX_COHORTS:
         raise UsageError(f"give 2 to {MAX_COHORTS} results to compare, not {len(folders)}")
     resolved = [folder.resolve() for folder in folders]
@@ -59,11 +59,11 @@ def result_folders(paths: Sequence[Path]) -> list[Path]:
 
 def read_results(given: Sequence[str | Path], names_file: Path | None = None) -> list[CohortResult]:
     folders = as_paths(given)
-    labels = _read_names(names_file, len(folders)) if names_file else _folder_names(folders)
+    labels = _read_names(names_file, len(folders)) if names_file else folder_names(folders)
     return [_read_result(label, folder) for label, folder in zip(labels, folders, strict=True)]
 
 
-def _groups(path: Path) -> list[Path]:
+def groups_of(path: Path) -> list[Path]:
     if not path.is_dir():
         cause = "is a file" if path.exists() else "does not exist"
         raise GustError(f"{path} {cause}; give a folder that holds {names.GENES_FILE}")
@@ -84,7 +84,7 @@ def _read_result(name: str, folder: Path) -> CohortResult:
     return CohortResult(name, GENES.read(folder / names.GENES_FILE), *others)
 
 
-def _folder_names(folders: Sequence[Path]) -> list[str]:
+def folder_names(folders: Sequence[Path]) -> list[str]:
     """The fewest last parts of the paths that tell them apart."""
     paths = [folder.resolve() if folder.name in ("", "..") else folder for folder in folders]
     parts = [path.absolute().parts for path in paths]

@@ -157,7 +157,7 @@ def place_on_reference(aligned: Sequence[ProteinRates], reference: Reference) ->
     """Rates for each gene that is some aligned protein's best match, at the residues that match."""
     proteins = [reference.protein(index).encode() for index in range(len(reference.genes))]
     placed: dict[int, tuple[int, NDArray[np.float32]]] = {}
-    for source, genes in _contenders([entry.protein for entry in aligned], proteins):
+    for source, genes in similar_proteins([entry.protein for entry in aligned], proteins):
         entry = aligned[source]
         places = {gene: match_residues(proteins[gene], entry.protein) for gene in genes}
         counts = {gene: int((places[gene] >= 0).sum()) for gene in genes}
@@ -203,7 +203,9 @@ def _single_words(protein: bytes) -> tuple[NDArray[np.uint64], Ints]:
     return words[counts == 1], places[counts == 1]
 
 
-def _contenders(aligned: list[bytes], proteins: list[bytes]) -> Iterator[tuple[int, list[int]]]:
+def similar_proteins(
+    aligned: list[bytes], proteins: list[bytes]
+) -> Iterator[tuple[int, list[int]]]:
     """For each aligned protein, the reference's proteins that share most words with it."""
     index = pl.concat(_sample_words(proteins, "gene"))
     index = index.filter(pl.len().over("word") <= _MAX_OWNERS)

@@ -1,12 +1,13 @@
-"""Orthologues of human genes, from an Ensembl BioMart export or MGI's homology report."""
+"""Orthologues of human genes: the bundled ones, a BioMart export, or MGI's homology report."""
 
+from functools import cache
 from pathlib import Path
 
 import polars as pl
 
 from gust_models.errors import GustError
 from gust_models.files.delimited import read_user_table
-from gust_models.genes.table import NCBI_TAXA
+from gust_models.genes.table import NCBI_TAXA, gene_table, table_path
 
 _COLUMNS = {
     "gene_id": ["Gene stable ID", "Ensembl Gene ID", "ensembl_gene_id", "gene_id"],
@@ -61,3 +62,29 @@ def _mgi_pairs(rows: pl.DataFrame) -> pl.DataFrame:
     mouse = rows.filter(taxon=NCBI_TAXA["mouse"]).select("family", "gene", "gene_id")
     human = rows.filter(taxon=NCBI_TAXA["human"])
     return mouse.join(human.select("family", human_gene="gene", human_gene_id="gene_id"), "family")
+
+
+@cache
+def mouse_orthologues() -> pl.DataFrame:
+    """The bundled pairs, one to one: gene_id and human_gene_id."""
+    return pl.read_parquet(table_path("mouse", "orthologues"), glob=False)
+
+
+def human_orthologues(genes: pl.DataFrame, species: str) -> pl.DataFrame:
+    """`gene_id` and `human_gene_id` for those of `genes` (gene_id, gene) that have one.
+
+    Outside human and mouse, nomenclature gives a gene its human or its mouse orthologue's symbol.
+    """
+    if species == "human":
+        return genes.select("gene_id", human_gene_id="gene_id")
+    if species == "mouse":
+        return genes.select("gene_id").join(mouse_orthologues(), on="gene_id")
+    mouse = mouse_orthologues().join(gene_table("mouse"), on="gene_id")
+    symbols = pl.concat(
+        table.select(name=pl.col("gene").str.to_uppercase(), human_gene_id=key)
+        for table, key in ((gene_table("human"), "gene_id"), (mouse, "human_gene_id"))
+    ).unique("name", keep="first")
+    named = genes.select("gene_id", name=pl.col("gene").str.to_uppercase())
+    former = gene_table("human").select(name="previous", human_gene_id="gene_id").explode("name")
+    former = former.filter(pl.col("name").is_unique()).join(symbols, on="name", how="anti")
+    return named.join(pl.concat([symbols, former]), on="name").drop("name")

@@ -28,6 +28,11 @@ def transcript_table(species: str) -> pl.DataFrame:
     return _read(species, "transcripts")
 
 
+def known_roles() -> pl.DataFrame:
+    """human_gene_id and known_role: what the literature says. It decides no call."""
+    return _read("human", "roles")
+
+
 @cache
 def gene_spans(species: str, assembly: str | None) -> pl.DataFrame:
     """gene_id, chrom, start and end, row for row with `gene_table`; null where there is no span.

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from gust_models.annotation.annotated import Annotated
+from gust_models.atlas.atlas import NO_ATLAS
 from gust_models.errors import GustError
 from gust_models.files.tables import Table
 from gust_models.methods import Method, one_method
@@ -97,13 +98,22 @@ def build_cohort(annotated: Annotated, method: Method | str | None = None) -> Co
     engineered = dict(annotated.genes.filter("engineered").select("gene_id", "gene").rows())
     set_aside = pl.concat([annotated.set_aside, screened.set_aside], rechunk=False)
     return Cohort(
-        mutations=Table(mutations, {**facts, "engineered": engineered}),
+        mutations=Table(mutations, {**facts, "engineered": engineered, **_atlas_facts(annotated)}),
         sites=Table(sites, facts),
         tumours=Table(TUMOURS.conform(screened.tumours), facts),
         set_aside=Table(set_aside, facts),
         checks=checks,
         notes=annotated.notes,
     )
+
+
+def _atlas_facts(annotated: Annotated) -> dict[str, object]:
+    """What later steps need to follow the choice of atlas, or to apply another."""
+    if not annotated.method.uses_atlas:
+        return {}
+    if not (atlas := annotated.atlas):
+        return {"assembly": annotated.assembly, "atlas": NO_ATLAS}
+    return {"assembly": annotated.assembly, "atlas": atlas.id, "atlas_is_bundled": atlas.is_bundled}
 
 
 def _with_dashes(rows: pl.DataFrame) -> pl.DataFrame:

@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 
 from gust_models.annotation.annotated import Annotated, Sieve
-from gust_models.annotation.events import SEVERITY
 from gust_models.screening.contamination import (
     SHARED,
     contaminated_individuals,
@@ -20,6 +19,7 @@ from gust_models.vocabulary import (
     INFRAME,
     INSERTION,
     KINDS,
+    SEVERITY,
     SITE_CONSEQUENCES,
     SYNONYMOUS,
 )

@@ -40,6 +40,10 @@ MUTATIONS = TableFormat(
         Column("class", str, "class of substitution, `ins` or `del`"),
         Column("context", str, "a substitution with its neighbours, as in `T[C>T]G`, if known"),
         Column("allele_fraction", float, "share of the tumour's reads, if known"),
+        Column("human_gene_id", str, "the human orthologue, if the atlas has it", added_later=True),
+        Column(
+            "human_residue", int, "the residue in the atlas's protein, if sure", added_later=True
+        ),
     ),
     filled=("sample", "individual", "chrom", "pos", "gene_id", "gene", "consequence", "class"),
 )

@@ -108,11 +108,35 @@ REASON_COLUMNS = (
     Column("expected_at_residue", float, "the same at the top residue"),
     Column("expected_in_window", float, "the same in the fullest window"),
 )
+# Empty outside the atlas's genes. No forest reads them.
+ATLAS_COLUMNS = tuple(
+    Column(name, kind, meaning, added_later=True)
+    for name, kind, meaning in (
+        ("atlas_prior", float, "log chance that it drives a cohort like this one"),
+        (
+            "atlas_odds",
+            float,
+            "log odds that a mutation of it drives, from that and where they lie",
+        ),
+        ("atlas_hotspot", int, "the atlas's tumours at the best known hotspot that is hit; else 0"),
+        ("atlas_role", float, "mean log odds of an oncogene in the cohorts that it drives"),
+        ("atlas_gain", float, "its extra missense and in-frame mutations in those"),
+        ("atlas_loss", float, "its extra scattered truncations in those"),
+    )
+)
+ATLAS_REASON = Column("atlas_reason", str, "what the atlas knows, in words", added_later=True)
 
 FEATURES = TableFormat(
     "features",
     "featurize",
-    (*SELECTION.columns, *PUBLISHED_COLUMNS, *EVIDENCE_COLUMNS, *REASON_COLUMNS),
+    (
+        *SELECTION.columns,
+        *PUBLISHED_COLUMNS,
+        *EVIDENCE_COLUMNS,
+        *REASON_COLUMNS,
+        *ATLAS_COLUMNS,
+        ATLAS_REASON,
+    ),
     filled=(*SELECTION.filled, *PAPER_FEATURES),
     key="gene_id",
 )

@@ -49,6 +49,8 @@ class Validation:
     metrics: dict[str, float]
     importances: dict[str, float]
     splits: pl.DataFrame
+    # Every gene that reached the forest, labelled or not, as a fit without that gene scored it.
+    held_out: pl.DataFrame
 
 
 @dataclass(frozen=True)
@@ -132,6 +134,9 @@ def _train_forest(
         scores = _calibrated_within_folds(scores, roles, telling, folds)
         bulks, sizes = cohort_bulks(labelled.rows.partition_by("table"), features)
     calls = calls_by_table(scores, genes["table"].to_numpy(), labelled.method.rule)[known]
+    held_out = genes.select("table", "cohort", "gene_id", "role").hstack(
+        pl.DataFrame(scores.round(4), ["p_og", "p_tsg", "p_pg"], orient="row")
+    )
     rows, roles, scores = rows[known], roles[known], scores[known]
     forest = Forest(
         features=features,
@@ -146,7 +151,7 @@ def _train_forest(
     splits = distance_against_impurity(final.trees, rows, roles)
     importances = dict(zip(features, final.importances.round(4).tolist(), strict=True))
     metrics = table_one(scores, calls, roles) | distance_metrics(splits)
-    return forest, Validation(scores, roles, metrics, importances, splits)
+    return forest, Validation(scores, roles, metrics, importances, splits, held_out)
 
 
 def _held_out_scores(

@@ -24,6 +24,7 @@ from gust_models.training.adaptation import (
     shift,
 )
 
+ATLAS = "atlas"
 _TARGET_SHARE = 0.2
 
 
@@ -41,18 +42,23 @@ def transfer(
     kind: str | None = None,
     inputs: dict[str, str] | None = None,
 ) -> Transferred:
-    """`kind` is one of TRANSFER_KINDS: by default the paper's for its method, and safe for ours."""
+    """`kind` is one of TRANSFER_KINDS: by default the method's own."""
     for target in targets:
         source.require_match(target.facts)
     method = source.method
-    kind = kind or method.transfer_kind
+    atlases = {target.facts["atlas"] for target in targets if "atlas_weights" in target.facts}
+    has_atlas = all("atlas_weights" in target.facts for target in targets)
+    if kind == ATLAS and not has_atlas:
+        raise UsageError("--kind atlas needs default-method feature tables with the atlas's genes")
+    # Where the atlas knows none of the genes, only the features are left to adapt.
+    kind = kind or ("safe" if method.uses_atlas and not has_atlas else method.transfer_kind)
     tables = [with_own_features(t, source.own_features, "a feature table").rows for t in targets]
     _require_genes(source.forests[-1], tables, method, kind)
     # A forest that reads conservation is kept only if enough target genes have that.
     pairs = [
         (forest, adapt(forest, tables, method, kind))
         for forest in source.forests
-        if _count_genes(forest, tables, method, kind) >= MIN_TARGET_GENES
+        if kind == ATLAS or _count_genes(forest, tables, method, kind) >= MIN_TARGET_GENES
     ]
     rule = MAJORITY if source.provenance.rule == LIKELIEST else source.provenance.rule
     provenance = Provenance(
@@ -67,6 +73,7 @@ def transfer(
             "cohorts": len(targets),
             "targets": " ".join(target.facts["cohort_id"] for target in targets),
             "own_features": list(source.own_features),
+            **({"atlas": " ".join(sorted(atlases))} if kind == ATLAS else {}),
             **_caveat(source, kind),
         },
         cohorts=source.provenance.cohorts,
@@ -76,9 +83,11 @@ def transfer(
     model = Model(tuple(adapted for _, (adapted, _) in pairs), provenance)
     forest, (adapted, changes) = pairs[-1]
     rows = target_rows(forest, tables, method)
+    rows = rows if len(rows) else np.concatenate([forest.matrix(table) for table in tables])
     comparison = _compare(forest, adapted, rows)
     metrics = {
         "target_genes": _count_genes(forest, tables, method, kind),
+        "atlas_genes": sum(table["atlas_odds"].count() for table in tables),
         **changes,
         "calls_changed": sum(_calls_changed(source, model, table) for table in tables),
         **{f"ks_{name}": ks for name, ks in comparison.select("feature", "ks").rows()},
@@ -92,6 +101,8 @@ def adapt(
 ) -> tuple[Forest, dict[str, int]]:
     """The adapted forest, and how much of it changed."""
     trees = forest.trees
+    if kind == ATLAS:  # it carries human evidence gene by gene, and leaves the forest as it is
+        return forest, {"nodes_pruned": 0, "thresholds_moved": 0}
     if kind == "safe":
         rescaling = safe_rescaling(forest, tables)
         shifted = np.flatnonzero((rescaling != forest.rescaling).any(axis=0))
@@ -123,7 +134,7 @@ def target_rows(forest: Forest, tables: Sequence[pl.DataFrame], method: Method) 
 
 def _count_genes(forest: Forest, tables: Sequence[pl.DataFrame], method: Method, kind: str) -> int:
     rows = target_rows(forest, tables, method)
-    return min(map(len, tables)) if kind == "safe" and len(rows) else len(rows)
+    return min(map(len, tables)) if kind in ("safe", ATLAS) and len(rows) else len(rows)
 
 
 def _require_genes(
@@ -131,7 +142,7 @@ def _require_genes(
 ) -> None:
     if kind == "safe" and forest.cohort_sizes is None:
         raise UsageError("the safe transfer needs a model of the default method")
-    if (count := _count_genes(forest, tables, method, kind)) < MIN_TARGET_GENES:
+    if kind != ATLAS and (count := _count_genes(forest, tables, method, kind)) < MIN_TARGET_GENES:
         raise GustError(
             f"only {count} genes have enough mutations to adapt the forest to, and transfer needs "
             f"{MIN_TARGET_GENES}. Use the bundled mouse model: leave out --transfer and --model"

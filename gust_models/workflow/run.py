@@ -203,7 +203,9 @@ class _Analyser:
     def __call__(self, annotated: Annotated, group: str = "") -> Analysis:
         cohort = build_cohort(annotated)
         selection = estimate_selection(cohort.mutations, cohort.sites)
-        features = featurize(cohort.mutations, cohort.sites, selection, self.conservation)
+        features = featurize(
+            cohort.mutations, cohort.sites, selection, self.conservation, annotated.atlas or False
+        )
         transferred = transfer(self.model, [features]) if self.options.transfer else None
         model = transferred.model if transferred else self.model
         genes = self.extras.added_to(predict(features, model, self.options.calls))

@@ -1,11 +1,10 @@
 """The steps from annotate to compare-20-20, each from files to files."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
@@ -28,7 +27,7 @@ from gust_models.screening.tables import MUTATIONS, SET_ASIDE, SITES, TUMOURS, s
 from gust_models.selection.estimate import estimate_selection
 from gust_models.selection.featurize import featurize
 from gust_models.selection.tables import FEATURES, SELECTION
-from gust_models.workflow.options import ExtraFiles
+from gust_models.workflow.options import ExtraFiles, flat_options
 from gust_models.workflow.summary import Summary, calls_summary, cohort_summary
 
 _MAX_FOLDER_NAME = 60
@@ -40,7 +39,7 @@ def annotate_files(
     """Write a cohort's tables and its summary into `out`."""
     with staged_folder(out, "annotate", [*paths, *options.files], ["run", "report"]) as stage:
         cohort = build_cohort(annotate_inputs(paths, options, method))
-        summary = cohort_summary(cohort, recorded_options(paths, options))
+        summary = cohort_summary(cohort, {"inputs": list(paths), **flat_options(options)})
         write_cohort(cohort, stage)
         write_json(summary, stage / names.SUMMARY_FILE)
     return summary
@@ -51,10 +50,6 @@ def write_cohort(cohort: Cohort, folder: Path) -> None:
     SITES.write(cohort.sites, folder / names.SITES_FILE)
     TUMOURS.write(cohort.tumours, folder / names.TUMOURS_FILE)
     SET_ASIDE.write(cohort.set_aside, folder / names.SET_ASIDE_FILE)
-
-
-def recorded_options(paths: Sequence[Path], options: InputOptions) -> Mapping[str, Any]:
-    return {"inputs": list(paths), **asdict(options)}
 
 
 def split_groups(annotated: Annotated, column: str) -> dict[str, list[str]]:
@@ -94,14 +89,22 @@ def estimate_selection_files(mutations: Path, sites: Path, out: Path) -> Table:
 
 
 def featurize_files(
-    mutations: Path, sites: Path, selection: Path, out: Path, conservation: Path | None = None
+    mutations: Path,
+    sites: Path,
+    selection: Path,
+    out: Path,
+    conservation: Path | None = None,
+    atlas: str | bool = True,
 ) -> Table:
-    with staged_file(out, filter(None, [mutations, sites, selection, conservation])) as stage:
+    atlas_file = Path(atlas) if isinstance(atlas, str) else None
+    inputs = [mutations, sites, selection, conservation, atlas_file]
+    with staged_file(out, filter(None, inputs)) as stage:
         features = featurize(
             MUTATIONS.read(mutations),
             SITES.read(sites),
             SELECTION.read(selection),
             read_rates(conservation) if conservation else None,
+            atlas,
         )
         FEATURES.write(features, stage)
     return features

@@ -7,7 +7,8 @@ from typing import Any
 import polars as pl
 
 from gust_models import __version__
-from gust_models.calling.reasons import describe_power
+from gust_models.calling.reasons import describe_atlas, describe_power
+from gust_models.calling.tables import ATLAS_FACTS
 from gust_models.files.quoting import printable
 from gust_models.files.tables import Table
 from gust_models.forest.model import Model
@@ -49,7 +50,10 @@ def calls_summary(genes: Table, model: Model) -> Summary:
     return {
         "model": {"id": model.id, "version": model.version, **asdict(model.provenance)},
         "calls": {call: int((calls == call).sum()) for call in (*ROLES, UNDETERMINED)},
-        "drivers": drivers.select("gene", "call", "q_value", "tumours", "reason").to_dicts(),
+        "drivers": drivers.select(
+            "gene", "call", "q_value", "cohort_q_value", "tumours", "role_doubt", "reason"
+        ).to_dicts(),
+        "atlas": {key: genes.facts[key] for key in ATLAS_FACTS if key in genes.facts},
         "power": describe_power(genes.facts),
     }
 
@@ -80,6 +84,7 @@ def describe_calls(summary: Summary) -> str:
     ]
     if len(drivers) > len(shown):
         lines.append(f"  and {len(drivers) - len(shown)} more")
+    lines += describe_atlas(summary["atlas"])
     if summary["power"]:
         lines.append(f"Power: {summary['power']}")
     model = summary["model"]

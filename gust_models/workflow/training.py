@@ -24,6 +24,7 @@ from gust_models.vocabulary import PG
 from gust_models.workflow.records import artifacts, input_hashes, model_run, write_metrics
 
 EVALUATION_EXPERIMENT = "gust-evaluation"
+HELD_OUT_FILE = "held_out.tsv"
 _NAMED = 5
 
 
@@ -151,6 +152,7 @@ def _write_training(trained: Trained, folder: Path) -> None:
         list(validation.importances.items()), ["feature", "importance"], orient="row"
     )
     write_rows(importances.sort("importance", descending=True), folder / "importance.tsv")
+    write_rows(validation.held_out, folder / HELD_OUT_FILE)
     splits = validation.splits.select("impurity", "distance", "genes").to_numpy().T
     figures = {
         "roc": roc_figure(

@@ -16,7 +16,7 @@ from gust_models.forest.model import (
 from gust_models.screening.tables import same_cohort
 from gust_models.selection.tables import FEATURES
 from gust_models.tracking import record
-from gust_models.training.transfer import Transferred, transfer
+from gust_models.training.transfer import ATLAS, Transferred, transfer
 from gust_models.workflow.records import artifacts, input_hashes, model_run, write_metrics
 
 
@@ -61,6 +61,11 @@ def write_transfer(transferred: Transferred, source: Model, folder: Path, with_p
 def describe_transfer(model: Model) -> str:
     about = model.provenance
     metrics = about.metrics
+    if about.params["kind"] == ATLAS:
+        return (
+            f"Transfer by the atlas ({about.params['atlas']}): {metrics['atlas_genes']:,} mutated "
+            "genes take evidence from their human orthologues. The forest itself is unchanged."
+        )
     ks, feature = max((ks, name[3:]) for name, ks in metrics.items() if name.startswith("ks_"))
     return (
         f"Transfer ({about.params['kind']}) to {metrics['target_genes']:,} genes: "

@@ -1,0 +1,1 @@
+"""What other cohorts showed: which genes drive, in which role, and at which residues."""
