@@ -8,10 +8,11 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks.accuracy import both_ways, held_out, paper, simulations, transfer
+from benchmarks.accuracy import both_ways, held_out, liver, paper, simulations, transfer
 
 PARTS = {
     "held-out": held_out.measure,
+    "liver": liver.measure,
     "paper": paper.measure,
     "simulations": simulations.measure,
     "transfer": transfer.measure,

@@ -16,16 +16,15 @@ from gust_models.files.tables import Table, write_rows
 from gust_models.forest.model import MOUSE_MODEL, bundled_model, load_model
 from gust_models.genes.names import resolve_names
 from gust_models.methods import DEFAULT
-from gust_models.progress import progress
 from gust_models.reference.named import open_reference
 from gust_models.selection.likelihood import BOUND
 from gust_models.simulation.cohort import simulate
 from gust_models.simulation.options import SPECTRA, Scenario
 from gust_models.vocabulary import DRIVER_ROLES
-from recipes.cohorts import features_of
+from recipes.cohorts import features_of, in_processes
 
-NEUTRAL_SEEDS, PLANTED_SEEDS, DENSE_SEEDS = range(200), range(200, 260), range(400, 420)
-_PLANTED = 5
+NEUTRAL_SEEDS, PLANTED_SEEDS, DENSE_SEEDS = range(100), range(200, 260), range(400, 420)
+_PLANTED, _BATCH = 5, 5
 
 
 def varied_scenario(seed: int, drivers: int, most_tumours: int = 400) -> Scenario:
@@ -55,7 +54,7 @@ def simulated_features(
     """Each cohort's features, annotated with each of `ways` as the reference, and its truth."""
     genome = open_reference(reference)
     with TemporaryDirectory() as scratch:
-        for scenario in progress(scenarios, "Simulating"):
+        for scenario in scenarios:
             simulated = simulate(scenario, genome)
             write_rows(simulated.calls, path := Path(scratch) / "simulated.maf")
             for way in ways:
@@ -66,15 +65,15 @@ def simulated_features(
 
 def measure(data: Path, work: Path) -> pl.DataFrame:
     reference = stand_in_reference(data, work)
-    model = load_model(bundled_model(MOUSE_MODEL, DEFAULT))
     varied = [varied_scenario(seed, 0) for seed in NEUTRAL_SEEDS]
     varied += [varied_scenario(seed, _PLANTED) for seed in PLANTED_SEEDS]
     sets = {"varied": varied, "dense": [dense_scenario(seed) for seed in DENSE_SEEDS]}
-    cohorts = pl.DataFrame(
-        {"set": name, "reference": way is not None, **_tally(predict(features, model).rows, truth)}
+    jobs = [
+        (name, scenarios[first : first + _BATCH], reference)
         for name, scenarios in sets.items()
-        for way, features, truth in simulated_features(scenarios, reference, (reference, None))
-    )
+        for first in range(0, len(scenarios), _BATCH)
+    ]
+    cohorts = pl.concat(in_processes(_tallies, jobs, "Simulating"))
     cohorts.write_csv(work / "simulations.tsv", separator="\t")
     is_neutral = pl.col("planted") == 0
 
@@ -86,9 +85,19 @@ def measure(data: Path, work: Path) -> pl.DataFrame:
         (is_neutral & (pl.col("calls") > 0)).sum().alias("neutral cohorts with a call"),
         false_share.filter(~is_neutral).mean().alias("false discovery rate"),
         share("found", "planted").alias("planted found"),
+        share("new_found", "new").alias("those outside the atlas"),
         share("wrong_role", "found").alias("wrong role"),
         share("covered", "intervals").alias("coverage, all genes"),
         share("drivers_covered", "driver_intervals").alias("coverage, drivers"),
+    )
+
+
+def _tallies(job: tuple[str, list[Scenario], str]) -> pl.DataFrame:
+    name, scenarios, reference = job
+    model = load_model(bundled_model(MOUSE_MODEL, DEFAULT))
+    return pl.DataFrame(
+        {"set": name, "reference": way is not None, **_tally(predict(features, model).rows, truth)}
+        for way, features, truth in simulated_features(scenarios, reference, (reference, None))
     )
 
 
@@ -101,6 +110,7 @@ def _with_current_ids(truth: pl.DataFrame) -> pl.DataFrame:
 def _tally(genes: pl.DataFrame, truth: pl.DataFrame) -> dict[str, int]:
     rows = genes.join(truth, on="gene_id", how="left", suffix="_true")
     is_called, is_planted = pl.col("call").is_in(DRIVER_ROLES), pl.col("role").is_not_null()
+    is_known = pl.col("atlas_odds").is_not_null()
     covered = sum(
         pl.col(f"{name}_true")
         .fill_null(0)
@@ -114,6 +124,8 @@ def _tally(genes: pl.DataFrame, truth: pl.DataFrame) -> dict[str, int]:
         calls=is_called.sum(),
         false=(is_called & ~is_planted).sum(),
         found=(is_called & is_planted).sum(),
+        new=len(truth) - (is_planted & is_known).sum(),
+        new_found=(is_called & is_planted & ~is_known).sum(),
         wrong_role=(is_called & (pl.col("call") != pl.col("role"))).sum(),
         intervals=2 * pl.len(),
         covered=covered.sum(),
