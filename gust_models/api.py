@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gust_models.annotation.annotate import annotate_inputs
 from gust_models.annotation.options import InputOptions
-from gust_models.atlas.atlas import load_atlas
+from gust_models.atlas.atlas import Atlas, load_atlas
 from gust_models.calling.predict import predict
 from gust_models.calling.rule_20_20 import compare_20_20
 from gust_models.calling.tables import GENES
@@ -19,7 +19,7 @@ from gust_models.files.tables import Table
 from gust_models.forest.model import Model, bundled_model, load_model, save_model
 from gust_models.genes.names import resolve_names
 from gust_models.genes.orthologues import read_orthologues
-from gust_models.inputs.calls import iter_calls, read_calls
+from gust_models.inputs.calls import as_paths, iter_calls, read_calls
 from gust_models.inputs.options import ReadOptions
 from gust_models.methods import CallOptions, TrainOptions
 from gust_models.plots.comparison import comparison_figures, hotspots_figure
@@ -42,6 +42,7 @@ from gust_models.simulation.options import Scenario
 from gust_models.training import train as training
 from gust_models.training.labels import label_features, read_labels
 from gust_models.training.transfer import transfer
+from gust_models.workflow.atlas import build_atlas_files
 from gust_models.workflow.options import RunOptions
 from gust_models.workflow.run import Analysis, analyse, run
 from gust_models.workflow.training import overlap_notes, training_notes
@@ -53,6 +54,7 @@ __all__ = [
     "SELECTION",
     "SITES",
     "Analysis",
+    "Atlas",
     "CallOptions",
     "GustError",
     "InputOptions",
@@ -65,6 +67,7 @@ __all__ = [
     "annotate_inputs",
     "annotate_variants",
     "assemble_reference",
+    "build_atlas",
     "build_cohort",
     "bundled_model",
     "burden_figure",
@@ -134,6 +137,22 @@ def evaluate(
     labelled = label_features(tables, read_labels(labels), model.own_features)
     _warn(overlap_notes(training.seen_in_training(model, labelled, {})))
     return training.evaluate(model, labelled)
+
+
+def build_atlas(
+    results: str | Path | Sequence[str | Path],
+    out: str | Path,
+    *,
+    add_to: str | Path | None = None,
+    cancer_types: str | Path | None = None,
+    proteins: str | Path | Sequence[str | Path] = (),
+) -> Atlas:
+    """As `gust build-atlas --no-tracking`: from folders of human results, written to `out`."""
+    if not results:
+        raise UsageError("give one or more folders that `gust run` wrote")
+    base, types = str(add_to) if add_to else None, Path(cancer_types) if cancer_types else None
+    fastas = as_paths(proteins) if proteins else []
+    return build_atlas_files(as_paths(results), Path(out), base, types, fastas, tracking=False)[0]
 
 
 def _feature_tables(cohorts: Cohorts) -> list[tuple[str, Table]]:

@@ -101,7 +101,9 @@ BUNDLED_ATLAS = "bundled:gust-atlas"
 DEFAULT_FDR = 0.1
 MAX_TREES, MAX_FOLDS = 5000, 100
 MIN_TARGET_GENES = 100
-TRANSFER_KINDS = ("atlas", "safe", "combined", "pruned", "shifted")
+# The kind of transfer that leaves the forest as it is.
+ATLAS = "atlas"
+TRANSFER_KINDS = (ATLAS, "safe", "combined", "pruned", "shifted")
 
 
 @dataclass(frozen=True)

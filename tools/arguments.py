@@ -43,3 +43,12 @@ def add_tracking(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="do not record the model in MLflow (MLFLOW_TRACKING_URI, else ./mlflow.db)",
     )
+
+
+def add_names(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--names",
+        type=Path,
+        metavar="FILE",
+        help="the cohorts' names, one a line, in their order (default: the folders' names)",
+    )

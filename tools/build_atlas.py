@@ -10,7 +10,7 @@ tumour's name or list of mutations. Give it to `gust run` as --atlas.
 import argparse
 from pathlib import Path
 
-from .arguments import add_out_file, add_tracking
+from .arguments import add_names, add_out_file, add_tracking
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="ATLAS",
         help="an atlas to extend: a file, an MLflow version or bundled:gust-atlas",
     )
+    add_names(parser)
     parser.add_argument(
         "--cancer-types",
         type=Path,
@@ -49,7 +50,13 @@ def run(args: argparse.Namespace) -> str:
     from gust_models.workflow.atlas import build_atlas_files
 
     atlas, tracking = build_atlas_files(
-        args.results, args.out, args.add_to, args.cancer_types, args.proteins, not args.no_tracking
+        args.results,
+        args.out,
+        args.add_to,
+        args.cancer_types,
+        args.proteins,
+        not args.no_tracking,
+        args.names,
     )
     summary = (
         f"Wrote the atlas {atlas.id}, in {args.out}: {len(atlas.genes):,} genes from "

@@ -7,7 +7,7 @@ selection and hotspots.
 
     gust compare-cohorts results/LUAD results/GBM --out lung_glioma
     gust compare-cohorts by_strain --out strains
-    gust compare-cohorts mouse_liver LIHC --orthologues mart_export.txt --out liver
+    gust compare-cohorts mouse_liver LIHC --out liver
 """
 
 import argparse
@@ -15,7 +15,7 @@ from pathlib import Path
 
 from gust_models.comparison.options import DIFFERENCE_FDR
 
-from .arguments import add_out_folder, fraction
+from .arguments import add_names, add_out_folder, fraction
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,20 +28,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "or the folder of a run with --group-by",
     )
     add_out_folder(parser)
-    parser.add_argument(
-        "--names",
-        type=Path,
-        metavar="FILE",
-        help="the cohorts' names, one a line, in their order (default: the folders' names)",
-    )
+    add_names(parser)
     parser.add_argument(
         "--orthologues",
         type=Path,
         action="append",
         default=[],
         metavar="FILE",
-        help="an Ensembl BioMart export or MGI's homology report; once for each other species "
-        "that is compared with human",
+        help="an Ensembl BioMart export or MGI's homology report, once for each species but human "
+        "(default: the bundled ones for mouse, and other species' symbols)",
     )
     parser.add_argument(
         "--fdr",

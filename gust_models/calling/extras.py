@@ -5,11 +5,11 @@ from pathlib import Path
 
 import polars as pl
 
-from gust_models.errors import GustError, UsageError
+from gust_models.errors import GustError
 from gust_models.files.delimited import headings, read_user_list, read_user_table
 from gust_models.files.tables import Column, Table
 from gust_models.genes.names import resolve_names
-from gust_models.genes.orthologues import read_orthologues
+from gust_models.genes.orthologues import human_orthologues, read_orthologues
 from gust_models.genes.table import ASSEMBLIES
 from gust_models.ranking.tables import RANKING
 from gust_models.vocabulary import OG, TSG
@@ -129,10 +129,10 @@ def _listed(
 ) -> pl.DataFrame:
     human = listed.with_columns(human_id=resolve_names(listed["name"], "human")["gene_id"])
     is_human = human["human_id"].is_not_null()
-    if species == "mouse" and pairs is None and 2 * is_human.sum() > len(listed):
-        raise UsageError("--cancer-genes lists human genes; for a mouse cohort give --orthologues")
+    if pairs is None and species != "human":
+        pairs = human_orthologues(genes, species).with_columns(human_gene=pl.lit(None, pl.String))
     # A mouse gene that is spelt like a human one need not be its orthologue.
-    own = listed.filter(~is_human) if species == "mouse" and pairs is not None else listed
+    own = listed.filter(~is_human) if species == "mouse" else listed
     own = own.with_columns(id=resolve_names(own["name"], species)["gene_id"])
     if species in ASSEMBLIES and not (own["id"].count() or is_human.any()):
         raise GustError(

@@ -139,12 +139,16 @@ def describe_atlas(facts: Mapping[str, Any]) -> list[str]:
     if not facts.get("atlas_cohorts"):
         return [*lines, "No gene of the atlas is altered here, so the cohort was judged alone."]
     name = facts.get("atlas_version") or facts["atlas"]
-    likes = ", ".join(
-        f"{like['cancer_type'] or 'none of its types'} ({min(like['probability'], 0.99):.0%})"
-        for like in facts["resemblance"]
-    )
     return [
         f"Atlas {name}: {facts['atlas_tumours']:,} tumours in {facts['atlas_cohorts']} cohorts.",
         *lines,
-        f"By its drivers, this cohort is closest to: {likes}.",
+        f"By its drivers, this cohort is closest to: {describe_resemblance(facts)}.",
     ]
+
+
+def describe_resemblance(facts: Mapping[str, Any]) -> str:
+    """The atlas's cancer types, likeliest first. Empty if there was no atlas to compare with."""
+    return ", ".join(
+        f"{like['cancer_type'] or 'no type in the atlas'} ({min(like['probability'], 0.99):.0%})"
+        for like in facts.get("resemblance", ())
+    )

@@ -12,6 +12,13 @@ from gust_models.selection.tables import (
 )
 
 CALL = Column("call", str, "OG, TSG, PG, or undetermined when there is too little to tell")
+ROLE_COLUMNS = tuple(
+    Column(name, str, meaning, added_later=True)
+    for name, meaning in (
+        ("known_role", "OG or TSG in the literature; it decides no call"),
+        ("role_doubt", "contested if that differs; else unclear for a role under 0.8"),
+    )
+)
 # What a gene table repeats of its feature table's leading lines.
 ATLAS_FACTS = (
     "atlas",
@@ -51,10 +58,9 @@ GENES = TableFormat(
                 ("cohort_q_value", float, "`q_value` from this cohort alone, without the atlas"),
                 ("cohort_p_og", float, "`p_og` likewise"),
                 ("cohort_p_tsg", float, "`p_tsg` likewise"),
-                ("known_role", str, "OG or TSG in the literature; it decides no call"),
-                ("role_doubt", str, "contested if that differs; else unclear for a role under 0.8"),
             )
         ),
+        *ROLE_COLUMNS,
         *ATLAS_COLUMNS,
     ),
     filled=("gene", "gene_id", "call", "r_truncating", *(column.name for column in COUNT_COLUMNS)),
@@ -73,6 +79,7 @@ RULE_20_20 = TableFormat(
         Column("mutations", int, "mutations of the five kinds"),
         Column("r_truncating", float, "nonsense and frameshift share of them"),
         Column("r_recurrent_missense", float, "share that are missense at a repeated residue"),
+        *ROLE_COLUMNS,
     ),
 )
 

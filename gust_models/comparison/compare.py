@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from gust_models.calling.reasons import CONTESTED, describe_resemblance
 from gust_models.comparison.differences import differences, placed_changes
 from gust_models.comparison.options import DIFFERENCE_FDR
 from gust_models.comparison.profiles import GeneMatching, called_drivers, profile
@@ -55,7 +56,7 @@ def compare_cohorts(
     orthologues: pl.DataFrame | None = None,
     fdr: float = DIFFERENCE_FDR,
 ) -> Comparison:
-    """`orthologues`, from `read_orthologues`, are needed when the species differ."""
+    """`orthologues`, from `read_orthologues`, take the place of the bundled ones."""
     names = [result.name for result in results]
     if repeated := [name for name, times in Counter(names).items() if times > 1]:
         raise UsageError(f"two cohorts are named '{repeated[0]}'; give each a name of its own")
@@ -71,7 +72,7 @@ def compare_cohorts(
         cohorts=_cohorts(results, calls, drivers),
         drivers=drivers,
         calls=_in_order(CALLS, calls, drivers),
-        differences=_in_order(DIFFERENCES, pairs, drivers),
+        differences=_in_order(DIFFERENCES, _with_doubts(pairs, calls), drivers),
         concordance=concordance(crossed, names),
         crossed=crossed,
         changes=changes,
@@ -98,6 +99,13 @@ def _with_absences(profiles: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
     return joined.with_columns(pl.col("absent").fill_null(False))
 
 
+def _with_doubts(pairs: pl.DataFrame, calls: pl.DataFrame) -> pl.DataFrame:
+    for side in "ab":
+        doubts = calls.select("gene_id", pl.col("cohort", "role_doubt").name.suffix(f"_{side}"))
+        pairs = pairs.join(doubts, ["gene_id", f"cohort_{side}"], "left", maintain_order="left")
+    return pairs
+
+
 def _drivers(calls: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
     def listed(condition: pl.Expr) -> pl.Expr:
         return pl.col("cohort").filter(condition).str.join("; ").replace("", None)
@@ -113,6 +121,8 @@ def _drivers(calls: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
         og_in=listed(_state == OG),
         tsg_in=listed(_state == TSG),
         absent_in=listed(pl.col("absent")),
+        known_role=pl.col("known_role").max(),
+        contested_in=listed(pl.col("role_doubt") == CONTESTED),
         is_settled=(is_driver | pl.col("absent")).all(),
         share=pl.col("share").filter(is_driver).sum().round(9),
     )
@@ -151,12 +161,12 @@ def _cohorts(
         )
     )
     facts = pl.DataFrame(
-        {"cohort": result.name}
+        {"cohort": result.name, "resembles": describe_resemblance(result.genes.facts)}
         | {key: result.genes.facts[key] for key in ("species", "method", "tumours")}
         for result in results
     )
     joined = facts.join(counts, on="cohort", how="left", maintain_order="left")
-    return COHORTS.conform(joined.fill_null(0))
+    return COHORTS.conform(joined.fill_null(0).with_columns(pl.col("resembles").replace("", None)))
 
 
 def _in_order(table: TableFormat, rows: pl.DataFrame, drivers: pl.DataFrame) -> pl.DataFrame:

@@ -19,6 +19,8 @@ from gust_models.comparison.tables import (
 from gust_models.errors import GustError, UsageError
 from gust_models.files.tables import Table
 from gust_models.genes.names import resolve_names
+from gust_models.genes.orthologues import human_orthologues
+from gust_models.genes.table import ASSEMBLIES, gene_table
 from gust_models.selection.estimate import Counts
 from gust_models.selection.neutral import NeutralModel
 from gust_models.vocabulary import (
@@ -46,11 +48,9 @@ class GeneMatching:
         species = sorted({result.species for result in results})
         if len(species) == 1:
             return cls({})
-        if orthologues is None:
-            raise UsageError(
-                f"the cohorts are of different species ({', '.join(species)}); give --orthologues"
-            )
         others = (name for name in species if name != _HUMAN)
+        if orthologues is None:
+            return cls({name: _bundled_pairs(name, results) for name in others})
         return cls({name: _pairs(name, results, orthologues) for name in others})
 
     def keyed(self, rows: pl.DataFrame, species: str) -> pl.DataFrame:
@@ -72,6 +72,24 @@ class GeneMatching:
         paired = [gene_id for pairs in others for gene_id in pairs["gene_id"]]
         is_paired = pl.col("gene_id").is_in(pl.Series(paired, dtype=pl.String).implode())
         return (pl.col("species") != species) & ~is_paired
+
+
+def _bundled_pairs(species: str, results: Sequence[CohortResult]) -> pl.DataFrame:
+    own = [result for result in results if result.species == species]
+    mutated = pl.concat(result.genes.rows.select("gene_id", "gene") for result in own)
+    # The tables do not name a gene without mutations, but its id may be its symbol.
+    unnamed = [r.sites.rows.select("gene_id", gene="gene_id").unique() for r in own if r.sites]
+    tabled = [gene_table(species).select("gene_id", "gene")] if species in ASSEMBLIES else []
+    genes = pl.concat([mutated, *tabled, *unnamed]).unique("gene_id", keep="first")
+    pairs = (
+        human_orthologues(genes, species)
+        .select(own_id="gene_id", gene_id="human_gene_id")
+        .filter(pl.col("own_id").is_unique(), pl.col("gene_id").is_unique())
+        .join(gene_table(_HUMAN).select("gene_id", "gene"), on="gene_id")
+    )
+    if not mutated["gene_id"].is_in(pairs["own_id"].implode()).any():
+        raise UsageError(f"no mutated {species} gene has a known orthologue; give --orthologues")
+    return pairs
 
 
 def _pairs(
@@ -125,6 +143,7 @@ def profile(result: CohortResult, drivers: pl.DataFrame, matching: GeneMatching)
     """A row for each of `drivers`, whether or not it is mutated in this cohort."""
     seen = matching.keyed(result.genes.rows, result.species).select(
         *("gene_id", "call", "p_pg", "high_confidence", "engineered", "tumours"),
+        *("known_role", "role_doubt"),
         own_gene="gene",
         role_certainty=pl.max_horizontal("p_og", "p_tsg") / (pl.col("p_og") + pl.col("p_tsg")),
         changes=pl.sum_horizontal(CHANGES),

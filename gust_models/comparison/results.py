@@ -59,8 +59,12 @@ def result_folders(paths: Sequence[Path]) -> list[Path]:
 
 def read_results(given: Sequence[str | Path], names_file: Path | None = None) -> list[CohortResult]:
     folders = as_paths(given)
-    labels = _read_names(names_file, len(folders)) if names_file else folder_names(folders)
+    labels = cohort_names(folders, names_file)
     return [_read_result(label, folder) for label, folder in zip(labels, folders, strict=True)]
+
+
+def cohort_names(folders: Sequence[Path], names_file: Path | None) -> list[str]:
+    return _read_names(names_file, len(folders)) if names_file else _folder_names(folders)
 
 
 def groups_of(path: Path) -> list[Path]:
@@ -84,7 +88,7 @@ def _read_result(name: str, folder: Path) -> CohortResult:
     return CohortResult(name, GENES.read(folder / names.GENES_FILE), *others)
 
 
-def folder_names(folders: Sequence[Path]) -> list[str]:
+def _folder_names(folders: Sequence[Path]) -> list[str]:
     """The fewest last parts of the paths that tell them apart."""
     paths = [folder.resolve() if folder.name in ("", "..") else folder for folder in folders]
     parts = [path.absolute().parts for path in paths]

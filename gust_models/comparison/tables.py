@@ -1,5 +1,6 @@
 """The tables that compare-cohorts writes."""
 
+from gust_models.calling.tables import ROLE_COLUMNS
 from gust_models.files.tables import Column, TableFormat
 
 # What a cohort says of a gene that it does not call a driver.
@@ -40,6 +41,7 @@ COHORTS = TableFormat(
         Column("shared", int, "its drivers that another cohort calls too, in either role"),
         Column("private", int, "its drivers that every other cohort is shown to lack"),
         Column("unresolved", int, "its other drivers"),
+        Column("resembles", str, "the human cancers that its drivers are like", added_later=True),
     ),
 )
 
@@ -57,6 +59,8 @@ DRIVERS = TableFormat(
         Column("og_in", str, "the cohorts that call it OG, separated by semicolons"),
         Column("tsg_in", str, "those that call it TSG"),
         Column("absent_in", str, "those that are shown to lack it"),
+        ROLE_COLUMNS[0],
+        Column("contested_in", str, "the cohorts that call it in the other role", added_later=True),
     ),
 )
 
@@ -81,6 +85,7 @@ CALLS = TableFormat(
         Column("changes", int, "missense and in-frame mutations"),
         Column("truncations", int, "nonsense, splice and frameshift mutations"),
         Column("expected", float, "changes and truncations expected without selection"),
+        *ROLE_COLUMNS,
     ),
 )
 
@@ -102,6 +107,8 @@ DIFFERENCES = TableFormat(
         Column("hotspot_end", int, "its last"),
         *_in_both("hotspot", int, "missense and in-frame mutations there, in the first"),
         *_test("hotspots", "the cohorts use the gene's hotspots differently"),
+        Column("role_doubt_a", str, "as in genes.tsv, in the first", added_later=True),
+        Column("role_doubt_b", str, "the same in the second", added_later=True),
     ),
 )
 

@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 from scipy.cluster import hierarchy
 
+from gust_models.calling.reasons import CONTESTED
 from gust_models.comparison.compare import CALL_ORDER, Comparison
 from gust_models.comparison.options import FIGURES
 from gust_models.comparison.tables import SUGGESTIVE
@@ -73,8 +74,9 @@ def map_figure(comparison: Comparison) -> Figure:
         .otherwise(pl.lit(_OPEN))
     )
     calls = comparison.calls.head(len(shown) * len(names)).with_columns(cell=cell)
-    cells, shares = (
-        calls[name].to_numpy().reshape(len(shown), -1)[:, order] for name in ("cell", "share")
+    cells, shares, doubts = (
+        calls[name].to_numpy().reshape(len(shown), -1)[:, order]
+        for name in ("cell", "share", "role_doubt")
     )
     colours = np.array([[to_rgb(_CELL_COLOURS[cell]) for cell in row] for row in cells])
     axes.pcolormesh(colours, edgecolors=PALE, linewidth=0.5)
@@ -82,14 +84,16 @@ def map_figure(comparison: Comparison) -> Figure:
     is_called = np.isin(cells, DRIVER_ROLES)
     for row, column in np.argwhere(is_called | np.isnan(shares) | (len(names) <= 6)):
         colour = "white" if is_called[row, column] else "black"
-        _write(axes, column + 0.5, row + 0.5, _percent(shares[row, column]), colour)
+        text = _percent(shares[row, column]) + "*" * (doubts[row, column] == CONTESTED)
+        _write(axes, column + 0.5, row + 0.5, text, colour)
     _label_grid(axes, names[order], shown["gene"].fill_null(shown["gene_id"]))
     axes.tick_params(top=True, labeltop=True, bottom=False, labelbottom=False)
     part = f"The {len(shown)} most widespread of {len(drivers):,} drivers"
     figure.suptitle(part if len(shown) < len(drivers) else "Drivers by cohort", fontsize=10)
+    footnote = "\n*: role contested by the literature" if CONTESTED in doubts else ""
     figure.legend(
         handles=[Patch(fc=colour, ec=GREY, label=name) for name, colour in _CELL_COLOURS.items()],
-        title="Numbers: % of tumours; n/a: cannot be compared",
+        title=f"Numbers: % of tumours; n/a: cannot be compared{footnote}",
         loc="outside lower center",
         ncols=5 if width > 7 else 2,
         fontsize=8,

@@ -23,6 +23,7 @@ from gust_models.plots.style import (
     ROLE_NAMES,
     SMALL_TEXT,
     short_label,
+    with_doubt,
 )
 
 SUMMIT_COLOUR = "#FBE3A6"
@@ -38,7 +39,8 @@ def protein_figures(
     """A figure for each row of `genes`, which are rows of a gene table."""
     mutations = mutations.join(genes, on="gene_id", how="semi")
     curves = rate_curves(mutations, conservation)
-    profiles = protein_profiles(genes, mutations).hstack(genes.select("gene", "call", "tumours"))
+    headings = genes.select("gene", "call", "role_doubt", "tumours")
+    profiles = protein_profiles(genes, mutations).hstack(headings)
     return [_Protein(row, curves.get(row["gene_id"], [])).figure for row in profiles.to_dicts()]
 
 
@@ -61,7 +63,8 @@ class _Protein:
         name = short_label(gene["gene"])
         self._text(0.08, y, name, size=11 if len(name) < 13 else 8, style="italic")
         tumours = f"{gene['tumours']:,} tumour{'' if gene['tumours'] == 1 else 's'}"
-        self._text(_WIDTH - 0.08, y, f"{ROLE_NAMES[gene['call']]}, {tumours}", ha="right")
+        role = with_doubt(ROLE_NAMES[gene["call"]], gene["role_doubt"])
+        self._text(_WIDTH - 0.08, y, f"{role}, {tumours}", ha="right")
         x = 0.12
         for mark, total in zip(MARKS, gene["totals"], strict=True):
             if total:

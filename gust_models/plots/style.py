@@ -73,6 +73,10 @@ def legend_above(figure: Figure) -> None:
     )
 
 
+def with_doubt(role: str, doubt: str | None) -> str:
+    return f"{role} ({doubt})" if doubt else role
+
+
 def short_label(name: str, width: int = 18) -> str:
     """A user's name on one line. Draw it with `parse_math=False`, or `$x$` becomes a formula."""
     name = printable(name)

@@ -22,6 +22,7 @@ from gust_models.plots.style import (
     new_figure,
     plain_axes,
     short_label,
+    with_doubt,
 )
 
 _MAX_NAMED_TUMOURS = 30
@@ -52,12 +53,12 @@ def oncoplot_figure(genes: pl.DataFrame, mutations: pl.DataFrame, samples: Seque
         "va": "center",
         "transform": axes.get_yaxis_transform(),
     }
-    for row, (gene, call) in enumerate(genes.select("gene", "call").rows()):
+    for row, (gene, call, doubt) in enumerate(genes.select("gene", "call", "role_doubt").rows()):
         axes.text(
             -0.008, row, short_label(gene), ha="right", style="italic", parse_math=False, **beside
         )
         share = (cells[row] >= 0).mean()
-        axes.text(1.008, row, f"{call}, {share:.1%}", **beside)
+        axes.text(1.008, row, f"{with_doubt(call, doubt)}, {share:.1%}", **beside)
     if is_named:
         _name_tumours(axes, [samples[index] for index in order])
     legend_above(figure)

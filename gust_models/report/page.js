@@ -17,6 +17,7 @@ function opener(node) {
 }
 
 const badge = (call, words = call) => element("span", { className: `role ${call}` }, words);
+const doubt = (word) => (word ? [" ", element("span", { className: `doubt ${word}` }, word)] : []);
 
 // The table
 
@@ -33,7 +34,8 @@ function cell(column, row) {
     content = opener(element("span", {}, content));
     content.dataset.gene = row;
   }
-  return element("td", { className: column.key + (column.is_number ? " number" : "") }, content);
+  const beside = column.key === "call" ? doubt(genes.role_doubt[row]) : [];
+  return element("td", { className: column.key + (column.is_number ? " number" : "") }, content, ...beside);
 }
 
 function showPage(start) {
@@ -59,7 +61,7 @@ function filter() {
 }
 
 function sortBy(column, heading) {
-  const startsHigh = column.is_number && column.key !== "q";
+  const startsHigh = column.is_number && !["q", "own_q"].includes(column.key);
   const isDescending = heading.ariaSort ? heading.ariaSort === "ascending" : startsHigh;
   for (const other of headings) other.ariaSort = null;
   heading.ariaSort = isDescending ? "descending" : "ascending";
@@ -82,6 +84,9 @@ function facts(gene) {
     Id: gene.gene_id,
     Tumours: gene.tumours,
     q: gene.q,
+    "Cohort's q": gene.own_q,
+    Literature: gene.known_role,
+    Confident: gene.confident,
     Probabilities: gene.p_pg !== null && `OG ${gene.p_og.toFixed(3)}, TSG ${gene.p_tsg.toFixed(3)}, passenger ${gene.p_pg.toFixed(3)}`,
     "log ω": gene.omega && interval("omega"),
     "log φ": gene.phi && interval("phi"),
@@ -125,6 +130,7 @@ function openGene(row) {
   const heading = element("header", {},
     element("h2", { id: "gene-name" }, gene.gene),
     badge(gene.call, data.roleNames[gene.call]),
+    ...doubt(gene.role_doubt),
     element("button", { onclick: () => dialog.close() }, "Close"));
   dialog.replaceChildren(element("div", {}, heading, key(gene), plot, facts(gene), changes(gene)));
   dialog.showModal();

@@ -11,10 +11,10 @@ import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from gust_models import __version__
-from gust_models.calling.reasons import describe_power
+from gust_models.calling.reasons import describe_atlas, describe_power
 from gust_models.calling.rule_20_20 import compare_20_20
 from gust_models.inputs.rows import map_distinct
-from gust_models.methods import method_named
+from gust_models.methods import ATLAS, method_named
 from gust_models.plots.genes import NAMED_DRIVERS, QQ_CEILING
 from gust_models.plots.profiles import MARKS, protein_profiles, rate_curves
 from gust_models.plots.protein import SUMMIT_COLOUR
@@ -42,8 +42,11 @@ _COLUMNS = (
     Shown("gene", "Gene", "Symbol", is_headline=True),
     Shown("call", "Call", "Oncogene, tumour suppressor, passenger or undetermined", False, True),
     Shown("q", "q", "Expected share of passengers down to this gene", True, True),
+    Shown("own_q", "Cohort's q", "q from this cohort alone, without the atlas", True, True),
     Shown("driver", "P(driver)", "Probability of being a driver in this cohort", True, True),
     Shown("sureness", "P(role)", "Probability of this role, if the gene is a driver", True, True),
+    Shown("known_role", "Literature", "Role in the literature; no part of the call", False, True),
+    Shown("confident", "Confident", "A high-confidence call", False, True),
     Shown("tumours", "Tumours", "Tumours in which the protein is altered", True, True),
     Shown("missense", "Missense", "Missense mutations", True),
     Shown("truncating", "Truncating", "Nonsense, frameshift and splice mutations", True),
@@ -58,7 +61,7 @@ _COLUMNS = (
 
 
 def gene_cells(genes: pl.DataFrame) -> pl.DataFrame:
-    """Text for each column, with `gene_id` and any other `input_gene`."""
+    """Text for each column, with `gene_id`, `role_doubt` and any other `input_gene`."""
     call, driver = pl.col("call"), pl.col("p_og") + pl.col("p_tsg")
     role = pl.when(call == OG).then("p_og").when(call == TSG).then("p_tsg") / driver
     cells = genes.select(
@@ -66,13 +69,18 @@ def gene_cells(genes: pl.DataFrame) -> pl.DataFrame:
         pl.when(pl.col("input_gene") != pl.col("gene")).then("input_gene"),
         "gene",
         "call",
+        "known_role",
+        "role_doubt",
         "reason",
         "tumours",
         "missense",
         "synonymous",
         pl.col("^human_orthologue$"),
         truncating=pl.sum_horizontal(TRUNCATING),
-        q=map_distinct(genes["q_value"], "{:.2g}".format).str.replace("e-0", "e-"),
+        q=_q_text(genes["q_value"]),
+        # Without an atlas the two are the same.
+        own_q=pl.when(pl.col("atlas_odds").count() > 0).then(_q_text(genes["cohort_q_value"])),
+        confident=pl.when("high_confidence").then(pl.lit("yes")),
         driver=_probability(driver),
         sureness=_probability(role),
         omega=map_distinct(genes["log_omega"], "{:.2f}".format),
@@ -90,6 +98,10 @@ def gene_cells(genes: pl.DataFrame) -> pl.DataFrame:
 
 def shown_columns(cells: pl.DataFrame) -> list[Shown]:
     return [it for it in _COLUMNS if it.key in cells.columns and (cells[it.key] != "").any()]
+
+
+def _q_text(values: pl.Series) -> pl.Series:
+    return map_distinct(values, "{:.2g}".format).cast(str).str.replace("e-0", "e-")
 
 
 def _probability(value: pl.Expr) -> pl.Expr:
@@ -112,14 +124,18 @@ def render_page(findings: Findings, pictures: Pictures, asked: pl.DataFrame) -> 
     differing = rule.rows.filter(~pl.col("agrees"), pl.col("call").is_in(DRIVER_ROLES))
     drawn = {row["gene_id"]: row for row in rows_of(pl.concat([asked, drivers]))}
     model = summary.get("model", {})
+    # The calls may have been made again since, by another model.
+    if (model.get("id"), model.get("name")) != (facts.get("model_id"), facts.get("model")):
+        model = {}
     return _template().render(
         power=describe_power(findings.genes.facts),
         version=__version__,
         facts=facts,
         summary=summary,
         options=summary.get("options", {}),
-        # The calls may have been made again since, by another model.
-        model=model if model.get("id") == facts.get("model_id") else {},
+        model=model,
+        is_adapted=bool(model.get("source_id")) and model.get("params", {}).get("kind") != ATLAS,
+        atlas=describe_atlas(facts),
         cohort=_cohort_name(findings),
         is_paper=not method_named(facts["method"]).has_evidence,
         warnings=[check for check in summary.get("checks", []) if check["level"] == WARNING],

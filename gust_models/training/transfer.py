@@ -12,7 +12,7 @@ from gust_models.forest.decisions import decide, is_scorable
 from gust_models.forest.forest import QUANTILE_LEVELS, Forest, is_candidate
 from gust_models.forest.model import ACCURACY_UNKNOWN, MOUSE_MODEL, Model, Provenance
 from gust_models.forest.trees import LEAF, Trees
-from gust_models.methods import DEFAULT_FDR, LIKELIEST, MAJORITY, MIN_TARGET_GENES, Method
+from gust_models.methods import ATLAS, DEFAULT_FDR, LIKELIEST, MAJORITY, MIN_TARGET_GENES, Method
 from gust_models.selection.tables import with_own_features
 from gust_models.training.adaptation import (
     PEERS,
@@ -24,7 +24,6 @@ from gust_models.training.adaptation import (
     shift,
 )
 
-ATLAS = "atlas"
 _TARGET_SHARE = 0.2
 
 

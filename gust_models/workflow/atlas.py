@@ -10,7 +10,7 @@ import polars as pl
 from gust_models.atlas.atlas import ATLAS_NAME, Atlas, load_atlas, save_atlas
 from gust_models.atlas.build import Study, build_atlas, proteins_of, read_proteins
 from gust_models.calling.tables import GENES
-from gust_models.comparison.results import folder_names, groups_of
+from gust_models.comparison.results import cohort_names, groups_of
 from gust_models.errors import GustError
 from gust_models.files import names
 from gust_models.files.delimited import read_user_table
@@ -33,15 +33,18 @@ def build_atlas_files(
     cancer_types: Path | None = None,
     proteins: Sequence[Path] = (),
     tracking: bool = True,
+    names_file: Path | None = None,
 ) -> tuple[Atlas, str | None]:
-    """The atlas, and what MLflow did. Each cohort is named by its folder."""
+    """The atlas, and what MLflow did. Without `names_file`, each cohort is named by its folder."""
     folders = [folder for path in results for folder in groups_of(path)]
     if len(set(map(Path.resolve, folders))) < len(folders):
         raise GustError("a result is given twice, and its tumours would count twice")
     tables = [folder / name for folder in folders for name in _TABLES]
-    others = filter(None, [cancer_types, Path(add_to) if add_to else None])
+    others = filter(None, [cancer_types, names_file, Path(add_to) if add_to else None])
     with staged_file(out, [*tables, *proteins, *others]) as stage:
-        cohorts = dict(zip(folder_names(folders), folders, strict=True))
+        cohorts = dict(zip(cohort_names(folders, names_file), folders, strict=True))
+        if len(cohorts) < len(folders):
+            raise GustError("two cohorts have the same name; give each a name of its own")
         types = _read_types(cancer_types, list(cohorts)) if cancer_types else {}
         base, bundled = load_atlas(add_to) if add_to else None, load_atlas()
         known = proteins_of(bundled) | read_proteins(proteins)

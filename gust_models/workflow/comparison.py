@@ -20,7 +20,7 @@ from gust_models.comparison.tables import (
     UNRESOLVED,
 )
 from gust_models.files.outputs import staged_folder
-from gust_models.files.quoting import first_few
+from gust_models.files.quoting import first_few, printable
 from gust_models.files.tables import Table
 from gust_models.genes.orthologues import read_orthologues
 from gust_models.plots.comparison import comparison_figures
@@ -62,6 +62,7 @@ def describe_comparison(comparison: Comparison) -> str:
         "Shared, with a change of role": drivers.filter(pattern=ROLE_CHANGE),
         **{f"Private to {name}": private.filter(cohort=name) for name in cohorts["cohort"]},
         "Called in one cohort, not ruled out in the rest": drivers.filter(pattern=UNRESOLVED),
+        "Role contested by the literature": drivers.drop_nulls("contested_in"),
         "Share of tumours differs": _differing(comparison, "q_share"),
         "Selection differs": _differing(comparison, "q_strength", "q_kind"),
         "Hotspots differ": _differing(comparison, "q_hotspots"),
@@ -71,7 +72,11 @@ def describe_comparison(comparison: Comparison) -> str:
     ]
     if len(cohorts) == 2:
         lines.append(_describe_concordance(comparison.concordance.row(0, named=True)))
-    return "\n".join(lines)
+    lines += [
+        f"By its drivers, {name} is closest to: {likes}."
+        for name, likes in cohorts.select("cohort", "resembles").drop_nulls().rows()
+    ]
+    return "\n".join(map(printable, lines))
 
 
 def _differing(comparison: Comparison, *tests: str) -> pl.DataFrame:
@@ -87,10 +92,9 @@ def _listed(rows: pl.DataFrame) -> str:
 def _describe_concordance(row: dict) -> str:
     if not row["genes"]:
         return "No gene has enough mutations for a call in both."
-    kappa = "" if row["kappa"] is None else f", kappa {row['kappa']:.2f}"
     return (
         f"Concordance: {row['concordant']:,} of the {row['genes']:,} genes with a call in both "
-        f"({row['accuracy']:.1%}{kappa})."
+        f"({row['accuracy']:.1%})."
     )
 
 

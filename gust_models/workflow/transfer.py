@@ -13,10 +13,11 @@ from gust_models.forest.model import (
     load_model,
     save_model,
 )
+from gust_models.methods import ATLAS
 from gust_models.screening.tables import same_cohort
 from gust_models.selection.tables import FEATURES
 from gust_models.tracking import record
-from gust_models.training.transfer import ATLAS, Transferred, transfer
+from gust_models.training.transfer import Transferred, transfer
 from gust_models.workflow.records import artifacts, input_hashes, model_run, write_metrics
 
 
@@ -27,7 +28,7 @@ def transfer_files(
     kind: str | None = None,
     tracking: bool = True,
 ) -> tuple[Model, str | None]:
-    """Adapt `model`, or the bundled human one. Returns the new model, and what MLflow did."""
+    """Carry over `model`, or the bundled human one. Returns the new model, and what MLflow did."""
     with staged_folder(
         out, "transfer-mouse", [*features, *([Path(model)] if model else [])]
     ) as stage:

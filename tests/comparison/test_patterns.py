@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from gust_models.comparison.compare import compare_cohorts
-from gust_models.errors import GustError, UsageError
+from gust_models.errors import GustError
 from gust_models.files.tables import Table
 from gust_models.genes.orthologues import read_orthologues
 from tests.comparison.builders import split, stated, with_gene
@@ -120,9 +120,13 @@ def test_only_one_to_one_orthologues_are_matched(table, tmp_path):
     }
 
 
-def test_two_species_need_their_orthologues(tmp_path):
-    with pytest.raises(UsageError, match="give --orthologues"):
-        compare_cohorts(SPECIES)
+def test_mouse_has_bundled_orthologues_and_another_species_table_is_refused(tmp_path):
+    calls = compare_cohorts(SPECIES).calls
+    assert set(calls.select("gene", "cohort", "state").rows()) == {
+        *(("TP53", "mouse", "TSG"), ("TP53", "human", "TSG")),
+        *(("HRAS", "mouse", "OG"), ("HRAS", "human", "not called")),
+        *(("KRAS", "mouse", "not called"), ("KRAS", "human", "OG")),
+    }
     (tmp_path / "dog").write_text(f"{BIOMART}ENSCAFG00000016714,TP53,TP53,ENSG00000141510\n")
     with pytest.raises(GustError, match="none of the mutated mouse genes"):
         compare_cohorts(SPECIES, read_orthologues(tmp_path / "dog"))

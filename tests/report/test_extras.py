@@ -63,8 +63,11 @@ def test_mouse_genes_are_listed_through_their_orthologues_alone(tmp_path, pairs)
     rows = Extras.read(written(tmp_path, "pairs", pairs), listed).added_to(MOUSE).rows
     assert rows["human_orthologue"].to_list() == ["TP53", None, "TTN"]
     assert rows["cancer_gene_role"].to_list() == ["TSG", None, None]
-    with pytest.raises(GustError, match="give --orthologues"):
-        Extras.read(cancer_genes=listed).added_to(MOUSE)
+
+
+def test_without_a_table_of_orthologues_the_bundled_ones_serve(tmp_path):
+    rows = Extras.read(cancer_genes=written(tmp_path, "list", LISTS["oncokb"])).added_to(MOUSE).rows
+    assert rows["cancer_gene_role"].to_list() == ["TSG", "OG", None]
 
 
 def test_a_file_for_something_else_is_refused(tmp_path):
