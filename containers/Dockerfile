@@ -18,16 +18,21 @@ COPY requirements.lock containers/install.sh /opt/gust/share/
 # Libraries, in layers that the images share. GUST goes on top, so a change of code rebuilds little.
 FROM locked AS with-tables
 RUN --mount=type=secret,id=ca \
-    sh /opt/gust/share/install.sh fastexcel filelock isal numpy polars scipy tqdm
+    sh /opt/gust/share/install.sh edlib fastexcel filelock isal numpy polars scipy tqdm
 
-FROM with-tables AS with-readers
+# MLflow's client, to fetch a model or an atlas by `models:/`.
+FROM with-tables AS with-registry
+RUN --mount=type=secret,id=ca \
+    sh /opt/gust/share/install.sh alembic mlflow-skinny sqlalchemy
+ENV MLFLOW_DISABLE_TELEMETRY=true
+
+FROM with-registry AS with-readers
 RUN --mount=type=secret,id=ca \
     sh /opt/gust/share/install.sh pysam
 
-FROM with-tables AS with-models
+FROM with-registry AS with-models
 RUN --mount=type=secret,id=ca \
-    sh /opt/gust/share/install.sh alembic mlflow-skinny scikit-learn skops sqlalchemy
-ENV MLFLOW_DISABLE_TELEMETRY=true
+    sh /opt/gust/share/install.sh scikit-learn skops
 
 FROM with-models AS with-training
 RUN --mount=type=secret,id=ca \
@@ -69,7 +74,7 @@ LABEL org.opencontainers.image.title="gust-estimate-selection" \
 USER 10001:10001
 CMD ["gust-estimate-selection", "--help"]
 
-FROM with-tables AS gust-featurize
+FROM with-registry AS gust-featurize
 COPY --from=package /opt/gust/lib /opt/gust/lib
 COPY --from=package /opt/gust/bin/gust-featurize /opt/gust/bin/
 LABEL org.opencontainers.image.title="gust-featurize" \
@@ -89,7 +94,7 @@ FROM with-training AS gust-transfer-mouse
 COPY --from=package /opt/gust/lib /opt/gust/lib
 COPY --from=package /opt/gust/bin/gust-transfer-mouse /opt/gust/bin/
 LABEL org.opencontainers.image.title="gust-transfer-mouse" \
-      org.opencontainers.image.description="Adapt a human forest to a mouse cohort"
+      org.opencontainers.image.description="Carry a human forest to a mouse cohort"
 USER 10001:10001
 CMD ["gust-transfer-mouse", "--help"]
 

@@ -28,7 +28,7 @@ requirements:
   run:
     - python {{ project["requires-python"] }}
 {% for requirement in project["dependencies"] %}
-    - {{ requirement | replace(">=", " >=") | replace("matplotlib", "matplotlib-base") | replace("isal", "python-isal") }}
+    - {{ requirement | replace(">=", " >=") | replace("matplotlib", "matplotlib-base") | replace("isal", "python-isal") | replace("edlib", "python-edlib") }}
 {% endfor %}
 
 test:

@@ -8,9 +8,9 @@ from gust_models import __version__
 LIBRARIES = ("matplotlib", "mlflow", "pysam", "sklearn", "skops")
 _MODELS = {"mlflow", "sklearn", "skops"}
 HOLDS = {
-    "gust-annotate": {"pysam"},
+    "gust-annotate": {"mlflow", "pysam"},
     "gust-estimate-selection": set(),
-    "gust-featurize": set(),
+    "gust-featurize": {"mlflow"},
     "gust-compare-20-20": set(),
     "gust-predict": _MODELS,
     "gust-train-human": _MODELS | {"matplotlib"},
@@ -21,7 +21,7 @@ HOLDS = {
 _INVENTORY = f"""
 from importlib.util import find_spec
 from pathlib import Path
-for name in ("argparse", "polars", "gust_models.errors", "gust_tools.cli"):
+for name in ("argparse", "edlib", "polars", "gust_models.errors", "gust_tools.cli"):
     assert Path(find_spec(name).cached).exists(), name + " has no bytecode"
 print(*filter(find_spec, {LIBRARIES}))
 """.replace("'", '"')

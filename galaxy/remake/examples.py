@@ -14,6 +14,7 @@ from gene_sources import write_gene_sources, write_table
 from sequences import write_alignments, write_gene_models
 
 from gust_models.files.tables import Table, write_rows
+from gust_models.genes.table import gene_table
 from gust_models.reference.reference import Reference
 from gust_models.reference.storage import save_reference
 from gust_models.simulation.cohort import TRUTH, simulate
@@ -27,6 +28,7 @@ _GENES = 300
 # Training needs passengers that show some evidence, so the rarer drivers go unlabelled.
 _LABELLED_OF_A_ROLE = 8
 _SAMPLE = "Tumor_Sample_Barcode"
+_ALLELE = ("Chromosome", "Start_Position", "Reference_Allele", "Tumor_Seq_Allele2")
 _STEPS = ("genes", "mutations", "sites", "tumours", "selection", "features")
 
 
@@ -70,7 +72,7 @@ def write_cohort(reference: Reference) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 def write_vcfs(calls: pl.DataFrame) -> None:
     """Three files of two mice. The first call of T2.vcf lies in region.bed."""
-    alleles = calls.select("Chromosome", "Start_Position", "Reference_Allele", "Tumor_Seq_Allele2")
+    alleles = calls.select(_ALLELE)
     snvs = [row for row in alleles.rows() if {*row[2:]} <= {*"ACGT"}]
     header = ["#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\tleft_N\tright_T"]
     for number, name in enumerate(("T1.snvs.vcf", "T1.indels.vcf", "T2.vcf")):
@@ -104,6 +106,21 @@ def write_results(folder: str) -> None:
     gust("rank-genes properties.tsv --model ranker.skops --out ranking.tsv")
 
 
+def write_atlas(reference: Reference, folder: str) -> None:
+    """An atlas is made of human results, so the made-up genes borrow human names."""
+    names = gene_table("human").filter(pl.col("gene").str.starts_with("OR")).head(_GENES)
+    genes = reference.genes.with_columns(names["gene_id"], names["gene"])
+    save_reference(replace(reference, species="human", genes=genes), Path(folder, "human.ref"))
+    calls = pl.read_csv("cohort.maf", separator="\t", comment_prefix="#", infer_schema=False)
+    write_rows(calls.select(_SAMPLE, *_ALLELE), Path(folder, "human.tsv"))
+    given = f"{folder}/human.tsv --reference {folder}/human.ref --no-atlas"
+    gust(f"run {given} --no-report --out {folder}/human")
+    for step in _STEPS:
+        shutil.copy(f"{folder}/human/{step}.tsv", f"human_{step}.tsv")
+    gust(f"build-atlas {folder}/human --no-tracking --out atlas.zip")
+    write_table("cancer_types.tsv", ("cohort", "cancer_type"), ("human_genes.tsv", "simulated"))
+
+
 def write_examples() -> None:
     reference = named_reference()
     calls, truth = write_cohort(reference)
@@ -113,6 +130,7 @@ def write_examples() -> None:
     write_gene_sources(reference, truth["gene"].to_list())
     with TemporaryDirectory(dir=".") as folder:
         write_results(Path(folder).name)
+        write_atlas(reference, Path(folder).name)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@
 - *rule_both*: both
 - *rule_pg*: neither
 ]]></token>
-    <token name="@COMPARISON_CALLS_COLUMNS@">gene,gene_id,cohort,own_gene,call,state,absent,high_confidence,tumours,share,changes,truncations,expected</token>
+    <token name="@COMPARISON_CALLS_COLUMNS@">gene,gene_id,cohort,own_gene,call,state,absent,high_confidence,tumours,share,changes,truncations,expected,known_role,role_doubt</token>
     <token name="@COMPARISON_CALLS_HELP@"><![CDATA[
 - *gene*: symbol; across species, the human orthologue's
 - *gene_id*: its stable id
@@ -23,8 +23,10 @@
 - *changes*: missense and in-frame mutations
 - *truncations*: nonsense, splice and frameshift mutations
 - *expected*: changes and truncations expected without selection
+- *known_role*: OG or TSG in the literature; it decides no call
+- *role_doubt*: contested if that differs; else unclear for a role under 0.8
 ]]></token>
-    <token name="@COMPARISON_COHORTS_COLUMNS@">cohort,species,method,tumours,oncogenes,suppressors,shared,private,unresolved</token>
+    <token name="@COMPARISON_COHORTS_COLUMNS@">cohort,species,method,tumours,oncogenes,suppressors,shared,private,unresolved,resembles</token>
     <token name="@COMPARISON_COHORTS_HELP@"><![CDATA[
 - *cohort*: the cohort's name
 - *species*: its species
@@ -35,6 +37,7 @@
 - *shared*: its drivers that another cohort calls too, in either role
 - *private*: its drivers that every other cohort is shown to lack
 - *unresolved*: its other drivers
+- *resembles*: the human cancers that its drivers are like
 ]]></token>
     <token name="@COMPARISON_CONCORDANCE_COLUMNS@">cohort,truth,genes,drivers_left_out,concordant,accuracy,kappa,shared_drivers,ppv_og,ppv_tsg,npv,sensitivity_og,sensitivity_tsg,specificity</token>
     <token name="@COMPARISON_CONCORDANCE_HELP@"><![CDATA[
@@ -53,7 +56,7 @@
 - *sensitivity_tsg*: the same for TSGs
 - *specificity*: the same for PGs
 ]]></token>
-    <token name="@COMPARISON_DIFFERENCES_COLUMNS@">gene,gene_id,cohort_a,cohort_b,pattern,state_a,state_b,share_a,share_b,p_share,q_share,excess_a,excess_b,p_strength,q_strength,p_kind,q_kind,hotspot_start,hotspot_end,hotspot_a,hotspot_b,p_hotspots,q_hotspots</token>
+    <token name="@COMPARISON_DIFFERENCES_COLUMNS@">gene,gene_id,cohort_a,cohort_b,pattern,state_a,state_b,share_a,share_b,p_share,q_share,excess_a,excess_b,p_strength,q_strength,p_kind,q_kind,hotspot_start,hotspot_end,hotspot_a,hotspot_b,p_hotspots,q_hotspots,role_doubt_a,role_doubt_b</token>
     <token name="@COMPARISON_DIFFERENCES_HELP@"><![CDATA[
 - *gene*: symbol; across species, the human orthologue's
 - *gene_id*: its stable id
@@ -78,8 +81,10 @@
 - *hotspot_b*: the same in the second
 - *p_hotspots*: two-sided test of whether the cohorts use the gene's hotspots differently
 - *q_hotspots*: its false discovery rate over the table
+- *role_doubt_a*: as in genes.tsv, in the first
+- *role_doubt_b*: the same in the second
 ]]></token>
-    <token name="@COMPARISON_DRIVERS_COLUMNS@">gene,gene_id,pattern,role,cohorts,confident_cohorts,absent_cohorts,og_in,tsg_in,absent_in</token>
+    <token name="@COMPARISON_DRIVERS_COLUMNS@">gene,gene_id,pattern,role,cohorts,confident_cohorts,absent_cohorts,og_in,tsg_in,absent_in,known_role,contested_in</token>
     <token name="@COMPARISON_DRIVERS_HELP@"><![CDATA[
 - *gene*: symbol; across species, the human orthologue's
 - *gene_id*: its stable id
@@ -91,6 +96,8 @@
 - *og_in*: the cohorts that call it OG, separated by semicolons
 - *tsg_in*: those that call it TSG
 - *absent_in*: those that are shown to lack it
+- *known_role*: OG or TSG in the literature; it decides no call
+- *contested_in*: the cohorts that call it in the other role
 ]]></token>
     <token name="@CONSERVATION_COLUMNS@">gene_id,gene,transcript,protein,rates</token>
     <token name="@CONSERVATION_HELP@"><![CDATA[
@@ -100,7 +107,7 @@
 - *protein*: the residues, with X where one is not known
 - *rates*: changes per billion years at each residue, separated by commas
 ]]></token>
-    <token name="@FEATURES_COLUMNS@">gene,gene_id,input_gene,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,protein_length,engineered,r_missense,r_truncating,r_peak,r_summit,c_summit,r_length,e_gene,e_summit,summit_start,summit_end,evidence_combined,evidence_strongest,evidence_burden,evidence_missense,evidence_nonsense,evidence_frameshift,evidence_inframe,evidence_truncating,evidence_scattered,evidence_truncating_share,evidence_residue,evidence_window,evidence_residue_share,evidence_window_share,clustering,truncating_sites,hotspot_count,hotspot_changes,hotspot_mutability,expected_altering,excess_altering,excess_missense,excess_truncating,excess_silent,loss_against_gain,even_excess,r_scattered,r_inframe,r_recurrent,r_tumours,z_quiet,z_clonal,z_severe,local_rate,cohort_tumours,cohort_density,cohort_shape,cohort_recurrence,cohort_standouts,expected_capped,altering,hotspot_residue,window_start,window_count,expected_missense,expected_truncating,expected_at_residue,expected_in_window</token>
+    <token name="@FEATURES_COLUMNS@">gene,gene_id,input_gene,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,protein_length,engineered,r_missense,r_truncating,r_peak,r_summit,c_summit,r_length,e_gene,e_summit,summit_start,summit_end,evidence_combined,evidence_strongest,evidence_burden,evidence_missense,evidence_nonsense,evidence_frameshift,evidence_inframe,evidence_truncating,evidence_scattered,evidence_truncating_share,evidence_residue,evidence_window,evidence_residue_share,evidence_window_share,clustering,truncating_sites,hotspot_count,hotspot_changes,hotspot_mutability,expected_altering,excess_altering,excess_missense,excess_truncating,excess_silent,loss_against_gain,even_excess,r_scattered,r_inframe,r_recurrent,r_tumours,z_quiet,z_clonal,z_severe,local_rate,cohort_tumours,cohort_density,cohort_shape,cohort_recurrence,cohort_standouts,expected_capped,altering,hotspot_residue,window_start,window_count,expected_missense,expected_truncating,expected_at_residue,expected_in_window,atlas_prior,atlas_odds,atlas_hotspot,atlas_role,atlas_gain,atlas_loss,atlas_reason</token>
     <token name="@FEATURES_HELP@"><![CDATA[
 - *gene*: current symbol
 - *gene_id*: stable id: Ensembl, without a version
@@ -178,6 +185,13 @@
 - *expected_truncating*: the same for truncating mutations
 - *expected_at_residue*: the same at the top residue
 - *expected_in_window*: the same in the fullest window
+- *atlas_prior*: log chance that it drives a cohort like this one
+- *atlas_odds*: log odds that a mutation of it drives, from that and where they lie
+- *atlas_hotspot*: the atlas's tumours at the best known hotspot that is hit; else 0
+- *atlas_role*: mean log odds of an oncogene in the cohorts that it drives
+- *atlas_gain*: its extra missense and in-frame mutations in those
+- *atlas_loss*: its extra scattered truncations in those
+- *atlas_reason*: what the atlas knows, in words
 ]]></token>
     <token name="@GENE_PROPERTIES_COLUMNS@">gene,gene_id,entrez_id,other_ids,other_names,pubmed_count,go_term_count,go_terms,go_slim,keywords</token>
     <token name="@GENE_PROPERTIES_HELP@"><![CDATA[
@@ -192,7 +206,7 @@
 - *go_slim*: the ones among them that are in the slim
 - *keywords*: UniProt keywords, without those about disease
 ]]></token>
-    <token name="@GENES_COLUMNS@">gene,gene_id,input_gene,call,p_og,p_tsg,p_pg,q_value,reason,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,sensitivity,specificity,fdr,high_confidence,engineered,protein_length,r_missense,r_truncating,r_peak,r_summit,c_summit,r_length,e_gene,e_summit,summit_start,summit_end,evidence_combined,evidence_strongest,evidence_burden,evidence_missense,evidence_nonsense,evidence_frameshift,evidence_inframe,evidence_truncating,evidence_scattered,evidence_truncating_share,evidence_residue,evidence_window,evidence_residue_share,evidence_window_share,clustering,truncating_sites,hotspot_count,hotspot_changes,hotspot_mutability,expected_altering,excess_altering,excess_missense,excess_truncating,excess_silent,loss_against_gain,even_excess,r_scattered,r_inframe,r_recurrent,r_tumours,z_quiet,z_clonal,z_severe,local_rate,cohort_tumours,cohort_density,cohort_shape,cohort_recurrence,cohort_standouts,expected_capped</token>
+    <token name="@GENES_COLUMNS@">gene,gene_id,input_gene,call,p_og,p_tsg,p_pg,q_value,reason,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,sensitivity,specificity,fdr,high_confidence,engineered,protein_length,r_missense,r_truncating,r_peak,r_summit,c_summit,r_length,e_gene,e_summit,summit_start,summit_end,evidence_combined,evidence_strongest,evidence_burden,evidence_missense,evidence_nonsense,evidence_frameshift,evidence_inframe,evidence_truncating,evidence_scattered,evidence_truncating_share,evidence_residue,evidence_window,evidence_residue_share,evidence_window_share,clustering,truncating_sites,hotspot_count,hotspot_changes,hotspot_mutability,expected_altering,excess_altering,excess_missense,excess_truncating,excess_silent,loss_against_gain,even_excess,r_scattered,r_inframe,r_recurrent,r_tumours,z_quiet,z_clonal,z_severe,local_rate,cohort_tumours,cohort_density,cohort_shape,cohort_recurrence,cohort_standouts,expected_capped,cohort_q_value,cohort_p_og,cohort_p_tsg,known_role,role_doubt,atlas_prior,atlas_odds,atlas_hotspot,atlas_role,atlas_gain,atlas_loss</token>
     <token name="@GENES_HELP@"><![CDATA[
 - *gene*: current symbol
 - *gene_id*: stable id: Ensembl, without a version
@@ -219,7 +233,7 @@
 - *sensitivity*: share of held-out genes of this role that scored as high
 - *specificity*: share of other held-out genes that scored lower
 - *fdr*: for a driver: share of those scoring as high that had another role
-- *high_confidence*: a driver with specificity, and PG sensitivity, of 0.99
+- *high_confidence*: a sure driver with a sure role; see the method
 - *engineered*: the gene carries an engineered allele, not counted here
 - *protein_length*: residues in the protein
 - *r_missense*: missense share of the five kinds of mutation
@@ -272,8 +286,19 @@
 - *cohort_recurrence*: how many times too often silent mutations coincide
 - *cohort_standouts*: genes in 20,000 with evidence over 6
 - *expected_capped*: ``expected_altering``, up to 10
+- *cohort_q_value*: ``q_value`` from this cohort alone, without the atlas
+- *cohort_p_og*: ``p_og`` likewise
+- *cohort_p_tsg*: ``p_tsg`` likewise
+- *known_role*: OG or TSG in the literature; it decides no call
+- *role_doubt*: contested if that differs; else unclear for a role under 0.8
+- *atlas_prior*: log chance that it drives a cohort like this one
+- *atlas_odds*: log odds that a mutation of it drives, from that and where they lie
+- *atlas_hotspot*: the atlas's tumours at the best known hotspot that is hit; else 0
+- *atlas_role*: mean log odds of an oncogene in the cohorts that it drives
+- *atlas_gain*: its extra missense and in-frame mutations in those
+- *atlas_loss*: its extra scattered truncations in those
 ]]></token>
-    <token name="@MUTATIONS_COLUMNS@">sample,individual,chrom,pos,ref,alt,gene_id,gene,input_gene,transcript,consequence,residue,protein_change,protein_length,class,context,allele_fraction</token>
+    <token name="@MUTATIONS_COLUMNS@">sample,individual,chrom,pos,ref,alt,gene_id,gene,input_gene,transcript,consequence,residue,protein_change,protein_length,class,context,allele_fraction,human_gene_id,human_residue</token>
     <token name="@MUTATIONS_HELP@"><![CDATA[
 - *sample*: the tumour's name
 - *individual*: its animal or patient, from the sheet or by sharing
@@ -292,6 +317,8 @@
 - *class*: class of substitution, ``ins`` or ``del``
 - *context*: a substitution with its neighbours, as in ``T[C>T]G``, if known
 - *allele_fraction*: share of the tumour's reads, if known
+- *human_gene_id*: the human orthologue, if the atlas has it
+- *human_residue*: the residue in the atlas's protein, if sure
 ]]></token>
     <token name="@RANKING_COLUMNS@">gene,gene_id,probability,rank,status,above_threshold,driving_variables,orthologue,one_to_one</token>
     <token name="@RANKING_HELP@"><![CDATA[
@@ -305,7 +332,7 @@
 - *orthologue*: with --orthologues, the human gene whose score this is
 - *one_to_one*: with --orthologues, whether each is the other's only orthologue
 ]]></token>
-    <token name="@RULE_20_20_COLUMNS@">gene,gene_id,call,rule,agrees,mutations,r_truncating,r_recurrent_missense</token>
+    <token name="@RULE_20_20_COLUMNS@">gene,gene_id,call,rule,agrees,mutations,r_truncating,r_recurrent_missense,known_role,role_doubt</token>
     <token name="@RULE_20_20_HELP@"><![CDATA[
 - *gene*: current symbol
 - *gene_id*: stable id: Ensembl, without a version
@@ -315,6 +342,8 @@
 - *mutations*: mutations of the five kinds
 - *r_truncating*: nonsense and frameshift share of them
 - *r_recurrent_missense*: share that are missense at a repeated residue
+- *known_role*: OG or TSG in the literature; it decides no call
+- *role_doubt*: contested if that differs; else unclear for a role under 0.8
 ]]></token>
     <token name="@SELECTION_COLUMNS@">gene,gene_id,input_gene,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,protein_length,engineered</token>
     <token name="@SELECTION_HELP@"><![CDATA[

@@ -32,7 +32,7 @@
         <param name="mutations" type="data" format="tabular" multiple="true" optional="true" label="Tables of mutations" help="In the same order. With these and the sites, differences between cohorts are tested."/>
         <param name="sites" type="data" format="tabular" multiple="true" optional="true" label="Tables of sites" help="In the same order."/>
         <param name="tumours" type="data" format="tabular" multiple="true" optional="true" label="Tables of tumours" help="In the same order. They tell which cohorts are contaminated; no driver is taken to be absent from those."/>
-        <expand macro="orthologues" multiple="true" help="Give one for each other species that is compared with human."/>
+        <expand macro="orthologues" multiple="true" help="Without any, mouse uses the bundled orthologues and other species their symbols. Otherwise give one for each species but human."/>
         <param argument="--fdr" type="float" value="0.05" min="0" max="1" label="False discovery rate for differences"/>
     </inputs>
     <outputs>

@@ -11,6 +11,7 @@
             --sites '$sites'
             --selection '$selection'
             @CONSERVATION@
+            @ATLAS@
             @THREADS@
             --out out/features.tsv
     ]]></command>
@@ -19,6 +20,14 @@
         <expand macro="step_table" table="sites" tool="annotate"/>
         <expand macro="step_table" table="selection" tool="estimate selection"/>
         <expand macro="conservation"/>
+        <expand macro="atlas" help="If GUST annotate was given an atlas of your own, give the same one here.">
+            <token name="first_option">
+                <option value="annotated" selected="true">As in GUST annotate: the one that comes with GUST, or none</option>
+            </token>
+            <token name="first_case">
+                <when value="annotated"/>
+            </token>
+        </expand>
     </inputs>
     <outputs>
         <expand macro="table" name="features" label="features" columns="@FEATURES_COLUMNS@"/>
@@ -34,13 +43,24 @@
                 <has_text text="2 with conservation"/>
             </assert_stdout>
         </test>
+        <test expect_num_outputs="1">
+            <param name="mutations" value="human_mutations.tsv" ftype="tabular"/>
+            <param name="sites" value="human_sites.tsv" ftype="tabular"/>
+            <param name="selection" value="human_selection.tsv" ftype="tabular"/>
+            <conditional name="atlas">
+                <param name="source" value="history"/>
+                <param name="file" value="atlas.zip" ftype="zip"/>
+            </conditional>
+            <expand macro="output_has" name="features" pattern="# atlas_left_out: .*human"/>
+        </test>
     </tests>
     <help><![CDATA[
 **What it does**
 
 It describes each mutated gene by the numbers that the model reads: how strongly its mutations are
 selected, how many truncate the protein, and whether they gather at a hotspot. Oncogenes tend to have
-hotspots, and tumour suppressors scattered truncations.
+hotspots, and tumour suppressors scattered truncations. It adds what the atlas of other cohorts knows
+of the gene.
 
 The three tables must be of one cohort. Next is *GUST predict*. The same output serves to train or
 transfer a model.

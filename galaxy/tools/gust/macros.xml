@@ -52,10 +52,22 @@
             --reference '$reference.installed.fields.path'
         #end if
     ]]></token>
+    <token name="@ATLAS@"><![CDATA[
+        #if $atlas.source == 'bundled'
+            --atlas bundled:gust-atlas
+        #elif $atlas.source == 'history'
+            --atlas '$atlas.file'
+        #elif $atlas.source == 'mlflow'
+            --atlas '$atlas.address'
+        #elif $atlas.source == 'none'
+            --no-atlas
+        #end if
+    ]]></token>
     <token name="@CALLS@"><![CDATA[
         calls/*
         --samples samples.csv
         --method '$method'
+        @ATLAS@
         @REFERENCE@
         #if $species
             --species '$species'
@@ -186,6 +198,7 @@
             <option value="default" selected="true">Default: with a controlled false discovery rate</option>
             <option value="paper">As the GUST papers published it</option>
         </param>
+        <expand macro="atlas"/>
         <yield/>
         <section name="cohort" title="Engineered genes, panels and known variants">
             <param argument="--engineered" type="text" optional="true" label="Genes or alleles that the model carries by design" help="Such as Erbb2, Kras:p.G12D. Their calls count as no evidence.">
@@ -207,6 +220,33 @@
     <xml name="step_table" tokens="table,tool">
         <param argument="--@TABLE@" type="data" format="tabular" label="Table of @TABLE@" help="From GUST @TOOL@."/>
     </xml>
+    <xml name="address" tokens="of">
+        <param name="address" type="text" value="models:/@OF@@newest" optional="false" label="Registered version" help="models:/NAME@ALIAS or models:/NAME/NUMBER. The administrator must have configured a server.">
+            <sanitizer sanitize="false"/>
+            <validator type="regex" message="Write models:/NAME@ALIAS or models:/NAME/NUMBER.">^models:/[A-Za-z0-9_-][A-Za-z0-9_.-]*(@[A-Za-z0-9_-]+|/[0-9]+)$</validator>
+        </param>
+    </xml>
+    <!-- The first choice is the default. -->
+    <xml name="atlas" token_label="Atlas" token_none="None: judge this cohort alone" token_help="What other cohorts' mutations showed. The papers' method uses none.">
+        <conditional name="atlas">
+            <param name="source" type="select" label="@LABEL@" help="@HELP@">
+                <yield name="first_option"/>
+                <option value="bundled">The one that comes with GUST</option>
+                <option value="history">From the history</option>
+                <option value="mlflow">From this Galaxy's MLflow server</option>
+                <option value="none">@NONE@</option>
+            </param>
+            <yield name="first_case"/>
+            <when value="bundled"/>
+            <when value="history">
+                <param name="file" type="data" format="zip" label="Atlas file" help="From GUST build atlas."/>
+            </when>
+            <when value="mlflow">
+                <expand macro="address" of="gust-atlas"/>
+            </when>
+            <when value="none"/>
+        </conditional>
+    </xml>
     <xml name="model" token_registered="gust-human">
         <conditional name="model">
             <param name="source" type="select" label="Model">
@@ -219,10 +259,7 @@
                 <param name="file" type="data" format="zip,npz" label="Model file" help="A .skops file that GUST made."/>
             </when>
             <when value="mlflow">
-                <param name="address" type="text" value="models:/@REGISTERED@@newest" optional="false" label="Registered version" help="models:/NAME@ALIAS or models:/NAME/NUMBER. The administrator must have configured a server.">
-                    <sanitizer sanitize="false"/>
-                    <validator type="regex" message="Write models:/NAME@ALIAS or models:/NAME/NUMBER.">^models:/[A-Za-z0-9_-][A-Za-z0-9_.-]*(@[A-Za-z0-9_-]+|/[0-9]+)$</validator>
-                </param>
+                <expand macro="address" of="@REGISTERED@"/>
             </when>
         </conditional>
     </xml>
@@ -375,7 +412,9 @@ of its element.
 
 It has a row for each mutated gene, the strongest evidence first. The *call* is **OG** (oncogene),
 **TSG** (tumour suppressor), **PG** (passenger) or **undetermined**, and *reason* says why in words.
-The leading ``#`` lines name the model and its measured accuracy.
+The call draws on an atlas of other cohorts, and *cohort_q_value* is from your cohort alone. Where
+*role_doubt* is **contested**, the literature has the other role. The leading ``#`` lines name the
+model, its measured accuracy and the human cancers that the cohort resembles.
 
 **Limits**
 

@@ -49,14 +49,14 @@
         </expand>
         <expand macro="call_options"/>
         <expand macro="model_or_bundled"/>
-        <param argument="--transfer" type="boolean" truevalue="--transfer" falsevalue="" checked="false" label="Adapt the human model to this cohort" help="In place of the bundled mouse model. It needs a hundred well-mutated genes."/>
+        <param argument="--transfer" type="boolean" truevalue="--transfer" falsevalue="" checked="false" label="Make a mouse model for this cohort" help="As GUST transfer does. With an atlas, the forest stays as it is. Without one it is adapted, which needs a hundred well-mutated genes."/>
         <expand macro="tracking"/>
         <expand macro="conservation"/>
         <param argument="--no-report" type="boolean" truevalue="--no-report" falsevalue="" checked="false" label="Skip the report and its figures"/>
         <param name="outputs" type="select" display="checkboxes" multiple="true" optional="true" label="Further outputs">
             <option value="checks" selected="true">The calls set aside, the tumours and the summary</option>
             <option value="cohort">The mutations and sites, which GUST compare cohorts needs</option>
-            <option value="features">The selection and the features, for training</option>
+            <option value="features">The selection and the features, for training or an atlas</option>
             <option value="rule">The 20/20 rule beside the calls</option>
         </param>
     </inputs>
@@ -76,7 +76,7 @@
         <expand macro="result_table" name="features" label="features" columns="@FEATURES_COLUMNS@" when="'features' in (outputs or [])"/>
         <expand macro="result_table" name="rule_20_20" label="20/20 rule by gene" columns="@RULE_20_20_COLUMNS@" when="'rule' in (outputs or [])"/>
         <expand macro="result_table" name="agreement_20_20" label="agreement with the 20/20 rule" columns="@AGREEMENT_20_20_COLUMNS@" when="'rule' in (outputs or [])"/>
-        <expand macro="result_file" name="model_file" file="transfer/model.skops" format="zip" label="adapted model" when="transfer"/>
+        <expand macro="result_file" name="model_file" file="transfer/model.skops" format="zip" label="mouse model" when="transfer"/>
     </outputs>
     <tests>
         <test expect_num_outputs="7">

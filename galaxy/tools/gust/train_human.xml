@@ -37,10 +37,11 @@
         <expand macro="file" name="model_file" file="model.skops" format="zip" label="model"/>
         <expand macro="scores"/>
         <expand macro="table" name="importance" label="importance of the features" columns="feature,importance"/>
+        <expand macro="table" name="held_out" label="held-out probabilities" columns="table,cohort,gene_id,role,p_og,p_tsg,p_pg"/>
         <expand macro="files" name="figures" suffix="png" format="png" label="figures"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <param name="tables" value="features.tsv" ftype="tabular"/>
             <param name="labels" value="labels.tsv" ftype="tabular"/>
             <param name="trees" value="20"/>
@@ -50,6 +51,7 @@
             <expand macro="output_has" name="metrics" pattern="\ndriver_auc\t(0\.[6-9]|1)"/>
             <expand macro="output_has" name="unused_labels" pattern="\tSIM00001\tno feature table is of this cohort\n$"/>
             <expand macro="output_has" name="importance" pattern="^feature\timportance\n"/>
+            <expand macro="output_has" name="held_out" pattern="\tOG\t"/>
             <output_collection name="figures" type="list" count="3">
                 <element name="roc" ftype="png">
                     <expand macro="is_figure"/>

@@ -21,7 +21,8 @@
     <inputs>
         <param name="features" type="data" format="tabular" multiple="true" label="Feature tables of the mouse cohorts" help="From GUST featurize. They need no labels."/>
         <expand macro="model_or_bundled" bundled="The human one that comes with GUST"/>
-        <param argument="--kind" type="select" optional="true" label="Kind of transfer" help="If you choose none: safe, or combined for tables of the papers' method.">
+        <param argument="--kind" type="select" optional="true" label="Kind of transfer" help="If you choose none: atlas; safe for tables made without one; combined for those of the papers' method.">
+            <option value="atlas">Atlas: carry human evidence to orthologues, and leave the forest as it is</option>
             <option value="safe">Safe: rescale only the features that have shifted</option>
             <option value="combined">Combined: prune and shift, as in the mouse paper</option>
             <option value="pruned">Pruned: only prune the trees</option>
@@ -64,11 +65,12 @@
 **What it does**
 
 Mouse tumours have fewer mutations than human ones, and few mouse drivers are known to train on. This
-tool adapts a human model to your mouse cohorts without labels. Give the result to *GUST predict*. If
+tool carries a human model to your mouse cohorts without labels. Give the result to *GUST predict*. If
 the administrator has configured an MLflow server, it is also registered there as *gust-mouse*.
 
-It needs a hundred genes with enough mutations to be scored. For a smaller cohort, use the bundled
-mouse model. The accuracy of a transferred model is unknown until you evaluate it on labelled genes.
+The kind *atlas* changes nothing in the forest: each gene takes evidence from its human orthologue.
+The other kinds adapt the forest, and need a hundred genes with enough mutations to be scored. For a
+smaller cohort, use the bundled mouse model. The accuracy of a transferred model is unknown until you evaluate it on labelled genes.
 
 **Outputs**
 
