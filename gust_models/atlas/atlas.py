@@ -145,6 +145,7 @@ def _read(path: Path) -> Atlas:
         weights = {name: float(value) for name, value in about["weights"].items()}
     except (
         zipfile.BadZipFile,
+        AttributeError,
         KeyError,
         TypeError,
         ValueError,

@@ -174,6 +174,13 @@ def read_proteins(paths: Iterable[Path]) -> dict[str, list[str]]:
         names = [name for name, _ in records]
         found = [resolve_names(names, species) for species in ASSEMBLIES]
         ids = max(found, key=lambda genes: (genes["name"] == genes["gene"]).sum())["gene_id"]
+        if ids.is_in(gene_table("mouse")["gene_id"].implode()).any():
+            # UniProt gives some mouse genes their human symbol: Tp53 for Trp53.
+            human = resolve_names([name.upper() for name in names], "human")["gene_id"]
+            pairs = mouse_orthologues().filter(~pl.col("gene_id").is_in(ids.drop_nulls().implode()))
+            ids = ids.fill_null(
+                human.replace_strict(pairs["human_gene_id"], pairs["gene_id"], default=None)
+            )
         if not ids.count():
             raise GustError(f"{path} names no human or mouse gene; give UniProt's FASTA, with GN=")
         for gene_id, (_, protein) in zip(ids, records, strict=True):
