@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> str:
         args.selection,
         args.out,
         args.conservation,
-        args.atlas or not args.no_atlas,
+        args.atlas or args.atlas is not False,
     ).rows
     conserved = f", {rows['e_gene'].count():,} with conservation" if args.conservation else ""
     return f"Wrote the features of {len(rows):,} genes{conserved}, in {args.out}."

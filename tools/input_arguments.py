@@ -34,7 +34,7 @@ def input_options(args: argparse.Namespace) -> InputOptions:
         genes=args.genes,
         engineered=tuple(args.engineered),
         reading=ReadOptions(args.allow_unfiltered, tuple(args.tumour), tuple(args.normal)),
-        atlas=None if args.no_atlas else args.atlas or BUNDLED_ATLAS,
+        atlas=None if args.atlas is False else args.atlas or BUNDLED_ATLAS,
     )
 
 

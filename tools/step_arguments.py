@@ -53,7 +53,13 @@ def add_atlas(parser: argparse.ArgumentParser, default: str) -> None:
         metavar="FILE|models:/NAME@ALIAS",
         help=f"evidence from other cohorts, for the default method (default: {default})",
     )
-    choice.add_argument("--no-atlas", action="store_true", help="judge this cohort alone")
+    choice.add_argument(
+        "--no-atlas",
+        action="store_const",
+        dest="atlas",
+        const=False,
+        help="judge this cohort alone",
+    )
 
 
 def add_conservation(parser: argparse.ArgumentParser, use: str = "for e_gene and e_summit") -> None:

@@ -139,8 +139,9 @@ def describe_atlas(facts: Mapping[str, Any]) -> list[str]:
     if not facts.get("atlas_cohorts"):
         return [*lines, "No gene of the atlas is altered here, so the cohort was judged alone."]
     name = facts.get("atlas_version") or facts["atlas"]
+    cohorts = "1 cohort" if facts["atlas_cohorts"] == 1 else f"{facts['atlas_cohorts']} cohorts"
     return [
-        f"Atlas {name}: {facts['atlas_tumours']:,} tumours in {facts['atlas_cohorts']} cohorts.",
+        f"Atlas {name}: {facts['atlas_tumours']:,} tumours in {cohorts}.",
         *lines,
         f"By its drivers, this cohort is closest to: {describe_resemblance(facts)}.",
     ]

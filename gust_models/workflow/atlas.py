@@ -45,8 +45,9 @@ def build_atlas_files(
         cohorts = dict(zip(cohort_names(folders, names_file), folders, strict=True))
         if len(cohorts) < len(folders):
             raise GustError("two cohorts have the same name; give each a name of its own")
-        types = _read_types(cancer_types, list(cohorts)) if cancer_types else {}
         base, bundled = load_atlas(add_to) if add_to else None, load_atlas()
+        earlier = base.cohorts["cancer_type"].to_list() if base else []
+        types = _read_types(cancer_types, list(cohorts), earlier) if cancer_types else {}
         known = proteins_of(bundled) | read_proteins(proteins)
         studies = [
             _study(name, types.get(name, name), *_read_result(cohorts[name]))
@@ -94,9 +95,15 @@ def _read_result(folder: Path) -> list[Table]:
     return [table.read(folder / name) for name, table in _TABLES.items()]
 
 
-def _read_types(path: Path, cohorts: list[str]) -> dict[str, str]:
+def _read_types(path: Path, cohorts: list[str], earlier: Sequence[str] = ()) -> dict[str, str]:
+    """Types that differ only in case or spacing are one, spelt as `earlier` ones are."""
     rows = read_user_table(path, _TYPE_COLUMNS, list(_TYPE_COLUMNS)).drop_nulls(list(_TYPE_COLUMNS))
-    rows = rows.select(pl.col("cohort").str.to_lowercase(), "type").unique()
+    given = [" ".join(name.split()) for name in rows["type"]]
+    spelt = {name.lower(): name for name in reversed([*earlier, *given])}
+    rows = rows.select(
+        pl.col("cohort").str.to_lowercase(),
+        type=pl.Series([spelt[name.lower()] for name in given], dtype=pl.String),
+    ).unique()
     if len(twice := rows.filter(pl.col("cohort").is_duplicated())):
         raise GustError(f"{path} gives the cohort '{twice['cohort'][0]}' two cancer types")
     types = dict(rows.rows())
