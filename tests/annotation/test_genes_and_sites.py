@@ -110,15 +110,22 @@ def test_unannotated_calls_need_a_reference(table):
         annotate(table([call()]), table([raw(3, "T")], "raw.tsv"))
 
 
-def test_another_species_runs_on_the_files_own_lengths(table):
+def test_another_species_borrows_the_human_lengths_that_its_file_lacks(table):
     cohort = annotate(table([call(Protein_position="10/381")]), species="dog")
-    assert cohort.genes.select("gene_id", "protein_length").rows() == [("TP53", 381)]
+    lengths = dict(cohort.genes.select("gene_id", "protein_length").rows())
+    assert (lengths["TP53"], lengths["PTEN"]) == (381, 403)
+    assert "human orthologues" in cohort.notes[0]
+
+
+def test_a_species_without_human_symbols_runs_on_the_files_own_lengths(table):
+    cohort = annotate(table([call(Hugo_Symbol="Cf1x", Protein_position="10/381")]), species="dog")
+    assert cohort.genes.select("gene_id", "protein_length").rows() == [("Cf1x", 381)]
     assert "Only mutated genes" in cohort.notes[0]
 
 
 def test_without_lengths_the_message_also_names_missing_silent_calls(table):
     with pytest.raises(GustError, match=r"coding lengths are missing.*no silent calls"):
-        annotate(table([call()]), species="dog")
+        annotate(table([call(Hugo_Symbol="Cf1x")]), species="dog")
 
 
 def test_a_cohort_without_coding_calls_says_so(table):

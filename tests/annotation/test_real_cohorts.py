@@ -2,7 +2,6 @@ import polars as pl
 import pytest
 
 from gust_models.annotation.annotated import MERGED, NO_LENGTH, UNKNOWN_GENE
-from gust_models.errors import GustError
 from gust_models.reference.build import build_reference
 from gust_models.reference.storage import save_reference
 from tests.annotation.builders import annotate, reasons, write_text
@@ -50,12 +49,10 @@ def test_mmbrca_has_its_dates_recovered_and_its_adjacent_snvs_joined(shared, sta
 
 
 @pytest.mark.parametrize("name", ["cat_panel.felCat9.maf.gz", "dog_recurrent_only.canFam3.tsv.gz"])
-def test_other_species_without_lengths_stop(shared, name):
-    with pytest.raises(
-        GustError, match=f"coding lengths are missing.*not {name[:3]}.*--reference"
-    ) as error:
-        annotate(shared / "cohorts/other" / name)
-    assert ("recurs" in str(error.value)) == name.startswith("dog")
+def test_other_species_without_lengths_take_human_ones(shared, name):
+    cohort = annotate(shared / "cohorts/other" / name)
+    assert cohort.species == name[:3]
+    assert any("those of the human orthologues" in note for note in cohort.notes)
 
 
 @pytest.mark.parametrize(

@@ -143,9 +143,9 @@ def test_a_panel_keeps_its_drivers(gust, find, shared, tmp_path, cohort, main):
         assert "--genes" in refusal
 
 
-def test_the_cat_panel_stops_for_want_of_coding_lengths(gust, shared):
+def test_the_cat_panel_stops_until_its_genes_are_given(gust, shared):
     cat = shared / "cohorts/other/cat_panel.felCat9.maf.gz"
-    assert "length" in gust("run", cat, "--species", "cat", "--out", "out", status=1).err
+    assert "--genes" in gust("run", cat, "--species", "cat", "--out", "out", status=1).err
 
 
 def test_recurrent_calls_alone_give_no_driver(gust, shared, tmp_path):

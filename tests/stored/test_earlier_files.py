@@ -4,7 +4,8 @@ from pathlib import Path
 
 import polars as pl
 
-from gust_models.calling.tables import GENES
+from gust_models.atlas.atlas import load_atlas
+from gust_models.calling.tables import GENES, RULE_20_20
 from gust_models.forest.model import HUMAN_MODEL, bundled_model
 
 EARLIER = Path(__file__).parent / "0.1.0"
@@ -15,7 +16,10 @@ def test_an_earlier_model_gives_the_same_calls_on_its_features(gust):
     gust("predict", "--features", EARLIER / "features.tsv", *model, "--out", "genes.tsv")
     now, then = (GENES.read(path) for path in (Path("genes.tsv"), EARLIER / "genes.tsv"))
     assert {"OG", "TSG"} <= set(then.rows["call"])
-    assert now.rows.equals(then.rows)
+    later = [column.name for column in GENES.columns if column.added_later]
+    # high_confidence has become stricter, and a reason now tells of an unclear role.
+    rows = now.rows.with_columns(pl.col("reason").str.strip_suffix("; role unclear"))
+    assert rows.drop(*later, "high_confidence").equals(then.rows.drop(*later, "high_confidence"))
     assert now.facts == then.facts
 
 
@@ -41,3 +45,22 @@ def test_evaluate_holds_features_to_the_models_version_and_training_to_todays(gu
     todays = ("--name", "own", "--model", bundled_model(HUMAN_MODEL, "default"))
     assert "table has version 1" in gust("evaluate", *given, *todays, status=1).err
     assert "gust featurize" in gust("train-human", *given, status=1).err
+
+
+def test_tables_from_before_the_atlas_go_through_every_later_step(gust):
+    old = EARLIER.parent / "d6b0adc"
+    assert not RULE_20_20.read(old / "rule_20_20.tsv").rows["role_doubt"].count()
+    tables = [f"--{name}={old / name}.tsv" for name in ("mutations", "sites", "selection")]
+    gust("featurize", *tables, "--out", "features.tsv")
+    for features, out in ((old / "features.tsv", "then"), ("features.tsv", "now")):
+        gust("predict", "--features", features, "--out", f"{out}/genes.tsv")
+    assert GENES.read("then/genes.tsv").rows.equals(GENES.read("now/genes.tsv").rows)
+    gust("compare-20-20", "--genes", old / "genes.tsv", tables[0], "--out", "rule")
+    gust("compare-cohorts", old, "now", "--out", "both")
+    gust("report", old, "--out", "page")
+
+
+def test_an_atlas_of_the_first_format_opens():
+    atlas = load_atlas(EARLIER.parent / "atlas-1.zip")
+    assert atlas.cohorts.rows() == [("first", "first", 150), ("second", "second", 150)]
+    assert len(atlas.changes) and atlas.weights["new"] < 0

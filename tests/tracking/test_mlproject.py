@@ -75,3 +75,13 @@ def test_mlflow_run_fills_the_run_that_it_opened(entry_point, cohort, tmp_path):
     assert mouse.info.status == human.info.status == "FINISHED"
     entry_point("evaluate", tables=rows, model="models:/gust-human/2", name="-x", out="scores")
     assert dict(read("scores/metrics.tsv").rows())["accuracy"] > 0.9
+
+
+def test_an_atlas_is_built_and_chosen(entry_point, world):
+    entry_point("build-atlas", results=world.folder / "first", options="--no-tracking", out=AWKWARD)
+    names = ("mutations", "sites", "selection")
+    tables = {name: world.folder / "small" / f"{name}.tsv" for name in names}
+    entry_point("featurize", **tables, atlas=AWKWARD, out="with.tsv")
+    entry_point("featurize", **tables, options="--no-atlas", out="without.tsv")
+    assert "# atlas_tumours: 150" in Path("with.tsv").read_text()
+    assert "# atlas" not in Path("without.tsv").read_text()

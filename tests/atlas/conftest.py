@@ -1,0 +1,1 @@
+from tests.atlas.builders import world  # noqa: F401
