@@ -43,12 +43,13 @@ GUST's own readers remove. Evidence columns and q-values are empty under `--meth
 | `set_aside_by_reason`, `dropped_tumours`, `individuals_with_several_tumours` | What was left out or joined |
 | `checks`, `notes` | Each check's `name`, `level`, `value` and `verdict`; remarks on the input |
 | `model`, `calls`, `drivers`, `power` | From `gust run` only: the model's identity and accuracy, and what it found |
+| `atlas` | From `gust run` only: its id and size, the cohorts left out, and the `resemblance` |
 
 ## model.skops
 
 A skops file of arrays and text: its format version, each forest's features, trees, cross-validated
 ROC and training quantiles, and its provenance, with parameters, metrics and the inputs' hashes. Its
-id is a hash of the forests. It may unpack to 500 MB.
+id is a hash of the forests. It may unpack to 500 MB. [The atlas](atlas.md#the-file) has a format of its own.
 """
 
 
