@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.accuracy.common import cohort_folds, without
+from benchmarks.accuracy.dirty import measure_hosts
 from benchmarks.accuracy.scoring import Truth
 from gust_models.annotation.annotate import annotate_inputs
 from gust_models.annotation.options import InputOptions
@@ -70,7 +71,9 @@ def held_out_cohorts(data: Path) -> list[HeldOut]:
 
 
 def measure(data: Path, work: Path) -> list[pl.DataFrame]:
-    return measure_cohorts(held_out_cohorts(data), data, work)
+    cohorts = held_out_cohorts(data)
+    hosts = [(cohort.name, cohort.model, cohort.atlas) for cohort in cohorts]
+    return [*measure_cohorts(cohorts, data, work), measure_hosts(hosts, data, work)]
 
 
 def measure_cohorts(cohorts: list[HeldOut], data: Path, work: Path) -> list[pl.DataFrame]:
