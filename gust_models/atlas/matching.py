@@ -15,7 +15,7 @@ from gust_models.genes.table import ASSEMBLIES
 from gust_models.vocabulary import MISSENSE, SYNONYMOUS
 
 # Shorter or less alike stretches between gaps are what unrelated sequence aligns to by chance.
-_MIN_IDENTICAL, _MIN_IDENTITY = 6, 0.5
+_MIN_IDENTICAL, _MIN_IDENTITY = 4, 0.5
 # Each tumour leaves this many hashes. Another pipeline's calls of it keep about three in four.
 _HASHES, _MIN_MATCHES = 8, 3
 
@@ -43,7 +43,13 @@ def align(protein: str, human: str) -> np.ndarray:
             residues[ours : ours + length] = np.arange(theirs, theirs + length)
         ours += length + (int(gap) if side == "I" else 0)
         theirs += length + (int(gap) if side == "D" else 0)
-    return residues
+    # Between two stretches with no net gap, the residues pair off however unlike they are.
+    anchors = np.r_[0, np.flatnonzero(residues), len(residues)]
+    shifts = np.r_[residues, len(human) + 1][anchors] - anchors
+    places = np.arange(len(residues))
+    before = np.searchsorted(anchors, places, side="right") - 1
+    is_paired = (shifts[before] == shifts[before + 1]) & (len(anchors) > 2)
+    return np.where(is_paired, places + shifts[before], residues)
 
 
 def with_human_residues(

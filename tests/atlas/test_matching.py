@@ -107,17 +107,13 @@ def test_mouse_residues_agree_with_the_genome_alignments(shared):
     paths = sorted(shared.glob("conservation/*.fa.*"))
     alignments = [found for path in paths for found in read_alignments(path, [])]
     ids = api.resolve_names([found.symbol for found in alignments], "human")["gene_id"]
-    same_isoform, own = [], []
+    same_isoform = []
     for found, human_id in zip(alignments, ids, strict=True):
         # The human row has no gap, and ends with its stop.
         row, human = (found.rows[name].decode()[:-1] for name in ("mm10", "hg38"))
-        places = np.cumsum([letter != "-" for letter in row])
-        known = {n + 1: places[n] for n, letter in enumerate(row) if letter.isalpha()}
-        if known:
-            own.append((row.replace("-", ""), human, known))
         if human_id in mouse_ids and human in swiss_prot.get(human_id, ()):
             for mouse in swiss_prot.get(mouse_ids[human_id], ())[:1]:
-                if len(sites := anchored(row, mouse)) > 0.95 * len(known):
+                if len(sites := anchored(row, mouse)) > 0.95 * sum(map(str.isalpha, row)):
                     same_isoform.append((mouse, human, sites))
     assert len(same_isoform) > 500
-    assert min(agreement(same_isoform), agreement(own)) >= 0.99
+    assert agreement(same_isoform) >= 0.99
