@@ -56,9 +56,10 @@ def calibrated_atlas(
 
 
 def _study(name: str, whole: Sample) -> Study:
+    genes = whole.features.rows.with_columns(pl.col("p_og", "p_tsg") * (1 - pl.col("p_false")))
     rows, assembly = whole.mutations.rows, whole.mutations.facts["assembly"]
     tumours = rows["individual"].n_unique()
-    return Study(name, CANCER_TYPES[name][0], tumours, assembly, whole.features.rows, rows)
+    return Study(name, CANCER_TYPES[name][0], tumours, assembly, genes, rows, whole.recurrent.rows)
 
 
 def _labelled(sample: Sample, cohort: str, atlas: Atlas, labels: pl.DataFrame) -> pl.DataFrame:

@@ -84,15 +84,15 @@ class Sample:
 
     mutations: Table
     features: Table
+    recurrent: Table
 
     @classmethod
     def of(cls, annotated: Annotated) -> "Sample":
         cohort = build_cohort(annotated)
         selection = estimate_selection(cohort.mutations, cohort.sites)
         atlas = annotated.atlas or False
-        return cls(
-            cohort.mutations, featurize(cohort.mutations, cohort.sites, selection, None, atlas)
-        )
+        features = featurize(cohort.mutations, cohort.sites, selection, None, atlas)
+        return cls(cohort.mutations, features, cohort.recurrent)
 
 
 def features_of(annotated: Annotated) -> Table:

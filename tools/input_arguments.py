@@ -20,6 +20,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         help="VCF, BCF, MAF or table of calls, or a folder of them",
     )
     _add_cohort_arguments(parser.add_argument_group("the cohort"))
+    _add_screen_arguments(parser.add_argument_group("overruling the default method's screen"))
     add_atlas(parser, "the bundled one")
     _add_vcf_arguments(parser.add_argument_group("reading VCFs"))
 
@@ -34,6 +35,9 @@ def input_options(args: argparse.Namespace) -> InputOptions:
         genes=args.genes,
         engineered=tuple(args.engineered),
         reading=ReadOptions(args.allow_unfiltered, tuple(args.tumour), tuple(args.normal)),
+        keep=tuple(args.keep),
+        screen=not args.no_screen,
+        keep_hypermutators=args.keep_hypermutators,
         atlas=None if args.atlas is False else args.atlas or BUNDLED_ATLAS,
     )
 
@@ -62,7 +66,7 @@ def _add_cohort_arguments(group: argparse._ArgumentGroup) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="known variants (VCF) or regions (BED) whose calls are set aside; may be repeated",
+        help="known variants (VCF or table) or regions (BED) to set aside; may be repeated",
     )
     group.add_argument(
         "--genes",
@@ -77,6 +81,26 @@ def _add_cohort_arguments(group: argparse._ArgumentGroup) -> None:
         metavar="GENE[:CHANGE]",
         help="a gene (Erbb2) or allele (Kras:p.G12D) that the model carries by design; "
         "its calls are no evidence; may be repeated",
+    )
+
+
+def _add_screen_arguments(group: argparse._ArgumentGroup) -> None:
+    group.add_argument(
+        "--keep",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="variants that you trust, however they recur: a VCF, a BED, or rows of recurrent.tsv; "
+        "may be repeated",
+    )
+    group.add_argument(
+        "--keep-hypermutators", action="store_true", help="drop no tumour for its many mutations"
+    )
+    group.add_argument(
+        "--no-screen",
+        action="store_true",
+        help="count every coding call; inherited variants and artefacts will pass for drivers",
     )
 
 

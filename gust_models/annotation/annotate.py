@@ -24,12 +24,12 @@ from gust_models.annotation.filters import (
     calls_on_panel,
     engineered_alleles,
     engineered_calls,
-    excluded_calls,
+    listed_calls,
     panel_genes,
 )
 from gust_models.annotation.from_file import FileAnnotator
 from gust_models.annotation.from_reference import ReferenceAnnotator
-from gust_models.annotation.options import InputOptions
+from gust_models.annotation.options import InputOptions, ScreenOptions
 from gust_models.atlas.atlas import load_atlas
 from gust_models.atlas.matching import with_human_residues
 from gust_models.errors import GustError
@@ -74,7 +74,11 @@ def annotate_inputs(
     genes, notes = annotator.genes.with_columns(covered=1.0), [*read.notes, *annotator.notes]
     alleles = engineered_alleles(_engineered_entries(options, samples), genes, annotator.species)
     for path in options.exclude:
-        rows = sieve.remove(rows, excluded_calls(path, rows, annotator), EXCLUDED)
+        rows = sieve.remove(rows, listed_calls(path, rows, annotator), EXCLUDED)
+    is_trusted = [listed_calls(path, rows, annotator) for path in options.keep]
+    rows = rows.with_columns(trusted=pl.any_horizontal(False, *is_trusted))
+    if options.keep and not rows["trusted"].any():
+        notes.append("No coding call is among those of --keep.")
     if options.genes and panel:
         genes, panel_notes = panel_genes(options.genes, panel, genes, annotator)
         rows = sieve.remove(rows, ~calls_on_panel(rows, panel, genes, annotator.species), OFF_PANEL)
@@ -96,6 +100,7 @@ def annotate_inputs(
     return Annotated(
         mutations=rows,
         atlas=atlas,
+        screening=ScreenOptions(options.screen, options.keep_hypermutators),
         set_aside=sieve.rows(),
         samples=samples,
         genes=mark_engineered(genes, alleles).select(GENE_COLUMNS),

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from gust_models.annotation.options import ScreenOptions
 from gust_models.atlas.atlas import Atlas
 from gust_models.genes.table import AVERAGES_FILE, BUNDLED
 from gust_models.methods import Method
@@ -49,6 +50,7 @@ MUTATION_COLUMNS = (
     *("gene_id", "gene", "input_gene", "transcript"),
     *("consequence", "residue", "protein_change", "protein_length"),
     *("context", "change", "allele_fraction", "flag"),
+    *("population_frequency", "normal_fraction", "trusted"),
 )
 GENE_COLUMNS = ("gene_id", "gene", "chrom", "start", "protein_length", "covered", "engineered")
 
@@ -156,6 +158,7 @@ class Annotated:
     sites: Sites
     method: Method
     atlas: Atlas | None
+    screening: ScreenOptions
     scheme: str
     species: str
     assembly: str | None

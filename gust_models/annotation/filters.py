@@ -1,4 +1,4 @@
-"""--exclude, --genes and --engineered: the calls, and the genes, that the user rules out."""
+"""--exclude, --keep, --genes and --engineered: the calls and genes that the user singles out."""
 
 import re
 from collections.abc import Iterable
@@ -33,7 +33,7 @@ _SAMPLED_A_BATCH = 2000
 _SCHEMA = pl.Schema(dict.fromkeys(("sample", "entry", "name", "text"), pl.String))
 
 
-def excluded_calls(path: Path, rows: pl.DataFrame, annotator: Annotator) -> pl.Series:
+def listed_calls(path: Path, rows: pl.DataFrame, annotator: Annotator) -> pl.Series:
     """Whether each call is one of the file's variants, or touches one of its regions."""
     changes = _single_changes(rows.select(_VARIANT).with_row_index("row"))
     bases = changes.filter(REF_LENGTH == 1).group_by("chrom", "pos").agg(base=pl.col("ref").min())

@@ -13,6 +13,15 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
+class ScreenOptions:
+    """Ways to overrule the default method's screen."""
+
+    # Without it, every coding call counts.
+    screen: bool = True
+    keep_hypermutators: bool = False
+
+
+@dataclass(frozen=True)
 class InputOptions:
     """The choices that turn call files into a cohort.
 
@@ -25,6 +34,8 @@ class InputOptions:
         engineered: The model's own alleles, each as `GENE` or `GENE:p.G12D`.
         reading: The readers' options.
         atlas: An atlas, its file or its MLflow version; None for none.
+        keep: Trusted variants (VCF or table) or regions (BED), which the screen leaves alone.
+        screen, keep_hypermutators: As in ScreenOptions.
     """
 
     species: str | None = None
@@ -35,6 +46,9 @@ class InputOptions:
     engineered: tuple[str, ...] = ()
     reading: ReadOptions = field(default_factory=ReadOptions)
     atlas: "Atlas | str | None" = BUNDLED_ATLAS
+    keep: tuple[Path, ...] = ()
+    screen: bool = True
+    keep_hypermutators: bool = False
 
     def __post_init__(self) -> None:
         """A path may be given as text, and one entry in place of several."""
@@ -46,6 +60,7 @@ class InputOptions:
             "samples": self.samples and Path(self.samples),
             "genes": self.genes and Path(self.genes),
             "exclude": tuple(map(Path, _several(self.exclude))),
+            "keep": tuple(map(Path, _several(self.keep))),
             "engineered": _several(self.engineered),
         }
         for name, value in tidy.items():
@@ -55,7 +70,9 @@ class InputOptions:
     def files(self) -> list[Path]:
         """The files that these options name, which no output may overwrite."""
         named = [Path(given) for given in (self.reference, self.atlas) if isinstance(given, str)]
-        return [path for path in (*named, self.samples, *self.exclude, self.genes) if path]
+        return [
+            path for path in (*named, self.samples, *self.exclude, *self.keep, self.genes) if path
+        ]
 
 
 def _several(given: Any) -> tuple:

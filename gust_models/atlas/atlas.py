@@ -43,6 +43,8 @@ SCHEMAS: dict[str, dict[str, Any]] = {
     "changes": {**_OF_GENE, "consequence": _TEXT, "residue": _COUNT, "tumours": _COUNT},
     # The residue at a position, for files with another isoform or no protein change.
     "positions": {**_OF_GENE, "assembly": _TEXT, "pos": _COUNT, "residue": _COUNT},
+    # Variants that the screen found to be false, in any gene.
+    "troubled": {**_OF_GENE, "assembly": _TEXT, "pos": _COUNT, "alt": _TEXT},
     # A few hashes of each tumour's private mutations, pooled: enough to know it again.
     "fingerprints": {"cohort": _TEXT, "hash": pl.UInt32},
 }
@@ -64,6 +66,7 @@ class Atlas:
     drivers: pl.DataFrame
     changes: pl.DataFrame
     positions: pl.DataFrame
+    troubled: pl.DataFrame
     fingerprints: pl.DataFrame
     # How its evidence and a forest's add up to calibrated odds: see `calling.posterior`.
     weights: Mapping[str, float] = field(default_factory=dict)
@@ -94,7 +97,7 @@ class Atlas:
         tables: dict[str, Any] = {"genes": genes.sort("gene_id")}
         for name in SCHEMAS.keys() - tables.keys():
             rows = getattr(self, name).filter(kept)
-            is_of_genes = "gene_id" in rows.columns
+            is_of_genes = name in ("drivers", "changes", "positions")
             is_known = pl.col("gene_id").is_in(genes["gene_id"].implode()) if is_of_genes else True
             tables[name] = rows.filter(is_known)
         return replace(self, **tables)

@@ -23,6 +23,7 @@ from gust_models.genes.orthologues import mouse_orthologues
 from gust_models.genes.table import ASSEMBLIES, coding_regions, gene_table
 from gust_models.vocabulary import MISSENSE, SYNONYMOUS
 
+_SURELY_FALSE = 0.9
 _MAX_PROTEIN_BYTES, _MAX_FASTA_BYTES = 1 << 20, 1 << 30
 
 
@@ -36,6 +37,8 @@ class Study:
     assembly: str | None
     genes: pl.DataFrame
     mutations: pl.DataFrame
+    # Its recurrent variants, if the result has them.
+    recurrent: pl.DataFrame | None = None
 
 
 def build_atlas(
@@ -56,6 +59,17 @@ def build_atlas(
             cohorts=pl.DataFrame([described], SCHEMAS["cohorts"], orient="row"),
             fingerprints=fingerprints(study.mutations).with_columns(cohort=pl.lit(study.name)),
         )
+        if study.recurrent is not None:
+            false = study.recurrent.filter(
+                pl.col("p_false") >= _SURELY_FALSE, pl.col("carriers") > 2
+            )
+            where = {"cohort": pl.lit(study.name), "assembly": pl.lit(study.assembly, pl.String)}
+            atlas = _extended(
+                atlas,
+                troubled=false.with_columns(
+                    pl.col("pos") + (pl.col("ref") == "-"), pl.col("alt").replace("-", ""), **where
+                ),
+            )
     drivers = pl.concat(_conformed("drivers", _drivers(study)) for study in studies)
     ids = driven_genes(pl.concat([atlas.drivers, drivers]))["gene_id"]
     if ids.is_empty():

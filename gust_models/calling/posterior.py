@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from gust_models.forest.forest import role_probabilities
+from gust_models.vocabulary import PG, ROLES
 
 # The forest is no surer than this, either way.
 _FAINTEST, _SUREST = 0.002, 1 - 1e-6
@@ -64,3 +65,9 @@ def with_prior(
         role = np.where(np.isnan(role), np.nan_to_num(np.log(og) - np.log(tsg)), role)
         driver = np.logaddexp(new, np.where(np.isnan(known), -np.inf, known))
     return role_probabilities(np.column_stack([driver, role]))
+
+
+def with_doubt(probabilities: np.ndarray, p_false: pl.Series) -> np.ndarray:
+    """A gene whose evidence is false is a passenger, however strong that evidence."""
+    doubt = p_false.fill_null(0).to_numpy()[:, None]
+    return probabilities * (1 - doubt) + doubt * np.equal(ROLES, PG)

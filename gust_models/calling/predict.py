@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from gust_models.calling.posterior import with_prior
+from gust_models.calling.posterior import with_doubt, with_prior
 from gust_models.calling.reasons import CLEAR_ROLE, CONTESTED, SUGGESTIVE, UNCLEAR, reason
 from gust_models.calling.tables import ATLAS_FACTS, GENES
 from gust_models.errors import GustError
@@ -81,6 +81,8 @@ def _score(genes: pl.DataFrame, facts: Mapping[str, Any], model: Model, fdr: flo
     probabilities = own
     if (weights := facts.get("atlas_weights")) and len(genes):
         probabilities = with_prior(genes, own, weights, facts["atlas_coverage"])
+    if rule == Q_VALUE:
+        own, probabilities = (with_doubt(part, genes["p_false"]) for part in (own, probabilities))
     calls, own_calls = decide(probabilities, rule, fdr), decide(own, rule, fdr)
     columns = {
         "gene_id": genes["gene_id"],

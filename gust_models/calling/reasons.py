@@ -23,6 +23,7 @@ _NOTABLE = 4.0
 # From this chance of being a driver, a gene that is not called is no plain passenger either.
 SUGGESTIVE = 0.1
 CLEAR_ROLE = 0.8
+_DOUBTFUL = 0.3
 CONTESTED, UNCLEAR = "contested", "unclear"
 
 _call = pl.col("call")
@@ -55,7 +56,14 @@ def reason(method: Method) -> pl.Expr:
         .when(role_doubt=UNCLEAR)
         .then(pl.lit("role unclear"))
     )
-    text = pl.concat_str(text, doubt, separator="; ", ignore_nulls=True)
+    before, lost = pl.col("calls_before"), pl.col("calls_before") - pl.col("calls_after")
+    set_aside = pl.when((lost > 0) & (2 * lost >= before)).then(
+        pl.format("{} of {} calls set aside", lost, before)
+    )
+    artefact = pl.when(pl.col("p_false") >= _DOUBTFUL).then(
+        pl.format("may be artefacts (p {})", pl.col("p_false").round(2))
+    )
+    text = pl.concat_str(text, doubt, set_aside, artefact, separator="; ", ignore_nulls=True)
     return pl.when("engineered").then(text + "; engineered allele left out").otherwise(text)
 
 

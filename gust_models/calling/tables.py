@@ -9,6 +9,7 @@ from gust_models.selection.tables import (
     ENGINEERED,
     EVIDENCE_COLUMNS,
     PUBLISHED_COLUMNS,
+    SCREEN_COLUMNS,
 )
 
 CALL = Column("call", str, "OG, TSG, PG, or undetermined when there is too little to tell")
@@ -62,6 +63,7 @@ GENES = TableFormat(
         ),
         *ROLE_COLUMNS,
         *ATLAS_COLUMNS,
+        *SCREEN_COLUMNS,
     ),
     filled=("gene", "gene_id", "call", "r_truncating", *(column.name for column in COUNT_COLUMNS)),
     key="gene_id",

@@ -130,7 +130,7 @@ def _parsed(source: Source, rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
         assemblies = [assembly_name(text) for text in stated]
     for assembly in assemblies:
         ledger.add_assembly(source.path, assembly)
-    rows = rows.with_columns(reason=_reason(rows, ledger), allele_fraction=_fraction(rows))
+    rows = rows.with_columns(reason=_reason(rows, ledger), **_fractions(rows))
     rows = with_table_sites(rows, ledger.faults)
     if set(assemblies).intersection(HUMAN_ASSEMBLIES):
         rows = lettered_chromosomes(rows, "human")
@@ -151,17 +151,25 @@ def _reason(rows: pl.DataFrame, ledger: Ledger) -> pl.Expr:
     return pl.coalesce(reasons)
 
 
-def _fraction(rows: pl.DataFrame) -> pl.Expr:
+def _fractions(rows: pl.DataFrame) -> dict[str, pl.Expr]:
     def number(name: str) -> pl.Expr:
         text = pl.col(name) if name in rows else pl.lit(None, pl.String)
-        if name == "fraction":
+        if name in ("fraction", "population"):
             text = text.str.replace(",", ".", literal=True).str.strip_suffix("%")
         return text.cast(pl.Float64, strict=False)
 
-    stated, reads = number("fraction"), number("alt_reads")
-    counted = reads / pl.coalesce(reads + number("ref_reads"), number("depth"))
-    fraction = pl.coalesce(counted, stated / pl.when(stated.max() > 1).then(100).otherwise(1))
-    return pl.when(fraction.is_between(0, 1)).then(fraction)
+    def counted(sample: str) -> pl.Expr:
+        reads = number(f"{sample}alt_reads")
+        return reads / pl.coalesce(reads + number(f"{sample}ref_reads"), number(f"{sample}depth"))
+
+    stated = number("fraction")
+    stated /= pl.when(stated.max() > 1).then(100).otherwise(1)
+    fractions = {
+        "allele_fraction": pl.coalesce(counted(""), stated),
+        "normal_fraction": counted("normal_"),
+        "population_frequency": number("population"),
+    }
+    return {name: pl.when(value.is_between(0, 1)).then(value) for name, value in fractions.items()}
 
 
 def _with_annovar_transcript(rows: pl.DataFrame) -> pl.DataFrame:

@@ -13,14 +13,18 @@ from gust_models.files.blocks import BLOCK_BYTES, Block
 from gust_models.files.compressed import MAX_WHOLE_FILE_BYTES, open_bytes
 from gust_models.files.delimited import (
     content_lines,
+    find_header,
     heading_key,
     list_items,
     open_sheets,
+    open_table,
     read_sheets,
 )
 from gust_models.files.faults import Faults
+from gust_models.inputs.call_table import with_table_sites
 from gust_models.inputs.rows import SCHEMA, map_distinct
 from gust_models.inputs.sites import MAX_POSITION, plain_chromosome, whole_numbers, with_sites
+from gust_models.inputs.table_columns import SITE_COLUMNS
 from gust_models.inputs.vcf_file import VcfFile, open_vcf
 from gust_models.inputs.vcf_records import one_row_an_allele
 
@@ -54,7 +58,7 @@ class Panel:
 def read_exclusions(
     path: Path, reduce: Callable[[pl.DataFrame], pl.DataFrame] = lambda variants: variants
 ) -> Exclusions:
-    """Read a VCF or BCF, whatever its genotypes and filters, or a BED.
+    """Read a VCF or BCF, whatever its genotypes and filters; a table of variants; or a BED.
 
     A strain catalogue holds tens of millions of variants: `reduce` is given each batch,
     and returns what is to be kept of it.
@@ -63,7 +67,18 @@ def read_exclusions(
         start = stream.read(BLOCK_BYTES)
         if vcf := open_vcf(path, start, stream):
             return Exclusions(_variants(vcf, reduce), REGIONS.to_frame(), vcf.header.assembly)
-        blocks = next(iter(read_sheets(path, start, stream, MAX_WHOLE_FILE_BYTES).values()))
+        sheets = read_sheets(path, start, stream, MAX_WHOLE_FILE_BYTES)
+        blocks = next(iter(sheets.values()))
+        header = find_header(first := next(blocks), SITE_COLUMNS)
+        blocks = chain([first], blocks)
+        if header and len(header.places) == len(SITE_COLUMNS):
+            table, faults = open_table(path, {"": blocks}, SITE_COLUMNS, lambda _: ()), Faults()
+            batches = (
+                with_table_sites(_unjudged(rows, path), faults) for rows in table.batches(faults)
+            )
+            variants = pl.concat([reduce(_usable(rows)) for rows in batches])
+            faults.raise_any()
+            return Exclusions(variants, REGIONS.to_frame())
         return Exclusions(reduce(VARIANTS.to_frame()), _regions(path, blocks))
 
 
@@ -86,11 +101,18 @@ def read_panel(path: Path) -> Panel:
 def _variants(vcf: VcfFile, reduce: Callable[[pl.DataFrame], pl.DataFrame]) -> pl.DataFrame:
     faults, batches = Faults(), []
     for records in vcf.records(faults, with_samples=False):
-        rows = one_row_an_allele(records).with_columns(reason=pl.lit(None, pl.String))
-        usable = with_sites(rows, faults).filter(pl.col("reason").is_null())
-        batches.append(reduce(usable.select(VARIANTS.names())))
+        rows = _unjudged(one_row_an_allele(records), vcf.path)
+        batches.append(reduce(_usable(with_sites(rows, faults))))
     faults.raise_any()
     return pl.concat(batches)
+
+
+def _unjudged(rows: pl.DataFrame, path: Path) -> pl.DataFrame:
+    return rows.with_columns(file=pl.lit(str(path)), reason=pl.lit(None, pl.String))
+
+
+def _usable(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.filter(pl.col("reason").is_null()).select(VARIANTS.names())
 
 
 def _regions(path: Path, blocks: Iterable[Block]) -> pl.DataFrame:

@@ -17,6 +17,8 @@ SCHEMA = pl.Schema(
         "alt": pl.String,
         "flag": pl.String,
         "allele_fraction": pl.Float64,
+        "population_frequency": pl.Float64,
+        "normal_fraction": pl.Float64,
         "input_gene": pl.String,
         "gene_id": pl.String,
         "transcript": pl.String,

@@ -22,6 +22,12 @@ _COLUMNS = {
     "individual": ("individual", "individual_id", "patient", "patient_id", "mouse_id", "animal_id"),
     "engineered": ("engineered", "engineered_genes"),
 }
+# Taken for a name, any of these would make one patient of many tumours.
+_UNKNOWN = (
+    r"(?i)^\W*(?:unk(?:nown|own|now)?|none|null|nil|nan|n\W?[ad]|missing|tb[acd]|empty|blank"
+    r"|un(?:assigned|specified|defined|determined|available)"
+    r"|(?:not|no)[\W_]*(?:known|available|applicable|recorded|reported|determined|data|id))?\W*$"
+)
 _MAX_NAME = 255  # a longer one is an error to the file system
 
 
@@ -84,6 +90,8 @@ def read_sample_sheet(path: Path) -> SampleSheet:
     facts = [name for name in rows.columns if name not in ("sample", "file", "line")]
     optional = ("file", "individual", "engineered")
     rows = rows.with_columns(**{name: text_of(rows, name) for name in optional})
+    is_unknown = pl.col("individual").str.contains(_UNKNOWN)
+    rows = rows.with_columns(pl.when(~is_unknown).then("individual"))
     rows = rows.with_columns(rows[name].str.replace_all(r"\s+", " ") for name in facts)
     _check(path, rows, facts)
     by_sample = rows.select("sample", *facts).group_by("sample", maintain_order=True)

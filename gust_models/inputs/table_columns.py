@@ -11,6 +11,11 @@ SAMPLE_HEADINGS = (
     *("sample", "sample_id", "sample_name", "Tumour_Sample_Barcode", "Tumor_Sample"),
     *("tumour", "tumor", "tumour_id", "tumor_id", "tumour_name", "tumor_name", "icgc_sample_id"),
 )
+# An allele's frequency among healthy people.
+POPULATION_HEADINGS = (
+    *("gnomAD_AF", "gnomADe_AF", "gnomADg_AF", "gnomAD_exome_AF", "gnomAD_exome_ALL", "MAX_AF"),
+    *("AF_popmax", "ExAC_AF", "ExAC_ALL", "GMAF", "population_frequency"),
+)
 SITE_COLUMNS = {
     "chrom": ("Chromosome", "chrom", "chr", "contig", "seqnames"),
     "pos": ("Start_Position", "pos", "position", "start", "chromosome_start"),
@@ -35,6 +40,10 @@ CALL_COLUMNS = {
     "depth": ("t_depth", "total_read_count"),
     # A column headed AF is more often a population's frequency than the tumour's.
     "fraction": ("allele_fraction", "VAF", "tumor_f", "t_vaf", "tumor_vaf", "i_TumorVAF_WU"),
+    "normal_alt_reads": ("n_alt_count", "nAlt_counts"),
+    "normal_ref_reads": ("n_ref_count", "nRef_counts"),
+    "normal_depth": ("n_depth",),
+    "population": POPULATION_HEADINGS,
     "symbol": ("Hugo_Symbol", "SYMBOL", "gene_symbol", "gene_name"),
     "gene": ("Gene", *_annovar("Gene")),
     "gene_id": (

@@ -8,6 +8,7 @@ from gust_models.inputs.ledger import Ledger
 from gust_models.inputs.options import ReadOptions
 from gust_models.inputs.rows import IN_NORMAL, NOT_IN_TUMOUR, NOT_SOMATIC
 from gust_models.inputs.sites import with_sites
+from gust_models.inputs.table_columns import POPULATION_HEADINGS
 from gust_models.inputs.vcf_annotations import AnnotationLayout, with_annotations
 from gust_models.methods import Method
 
@@ -57,11 +58,21 @@ def parse_records(
         .when(_has_allele(rows, pl.col("normal")))
         .then(pl.lit(IN_NORMAL)),
     )
-    rows = rows.with_columns(reason=reason).drop("tumour", "normal", "format", "filter")
+    rows = rows.with_columns(reason=reason, population_frequency=_population_frequency())
+    rows = rows.drop("tumour", "normal", "format", "filter")
     if layout is None:
         return with_sites(rows.drop("info"), ledger.faults)
     rows = with_sites(with_annotations(rows, layout).drop("info"), ledger.faults)
     return with_effects(rows, method)
+
+
+def _population_frequency() -> pl.Expr:
+    """From INFO, where Mutect2 gives it as a negative logarithm."""
+
+    def value(keys: str) -> pl.Expr:
+        return _item(pl.col("info").str.extract(f"(?:^|;)(?:{keys})=([^;]*)"), pl.col("allele") - 1)
+
+    return pl.coalesce(value("|".join(POPULATION_HEADINGS)), 10 ** -value("POPAF"))
 
 
 def _with_genotypes(rows: pl.DataFrame) -> pl.DataFrame:

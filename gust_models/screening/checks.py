@@ -8,10 +8,8 @@ import polars as pl
 
 from gust_models.annotation.annotated import Annotated
 from gust_models.errors import GustError
-from gust_models.methods import Method
-from gust_models.screening.contamination import SHARED
-from gust_models.screening.linkage import LINKED
-from gust_models.screening.screen import Screened
+from gust_models.files.quoting import first_few
+from gust_models.screening.screen import DAMAGED, SURELY_FALSE, Screened
 from gust_models.vocabulary import MISSENSE, NONSENSE, SYNONYMOUS, TRINUCLEOTIDE_CLASSES
 
 OK, NOTE, WARNING = "ok", "note", "warning"
@@ -26,6 +24,7 @@ _MIN_FOR_DNDS = 200
 _GENE_WEIGHT = 2
 _NEARLY_ALL, _ENOUGH_TUMOURS = 0.9, 8
 _VARIANTS_NAMED = 5
+_MANY_TUMOURS, _KNOWN_HOTSPOT = 0.1, 5
 
 # Against an exome's expectation, a panel has few genes hit, and many that are hit twice.
 _PANEL_REACH, _EXOME_REACH, _PANEL_REPEATS = 0.5, 0.8, 4
@@ -46,19 +45,22 @@ def ratio(above: float, below: float) -> float | None:
     return round(float(above / below), 3) if below else None
 
 
-def check_cohort(annotated: Annotated, screened: Screened, sites: pl.DataFrame) -> list[Check]:
+def check_cohort(
+    annotated: Annotated, screened: Screened, sites: pl.DataFrame, recurrent: pl.DataFrame
+) -> list[Check]:
     """Raises GustError for calls that were filtered by effect or recurrence, or are a panel's."""
     distinct = screened.unscreened.unique("variant").filter(
         pl.col("consequence").is_in([SYNONYMOUS, MISSENSE, NONSENSE])
     )
     return [
         _silent_share(distinct),
-        _sharing(screened, annotated.method),
+        _sharing(screened, recurrent, annotated.method.screens and annotated.screening.screen),
         _dnds(distinct, sites),
         _relatives(screened.tumours),
         _dropped(screened.tumours),
         _mismatches(annotated),
-        _universal(screened),
+        _universal(screened, recurrent),
+        _damage(screened),
         _panel(annotated, screened),
     ]
 
@@ -81,7 +83,7 @@ def _silent_share(distinct: pl.DataFrame) -> Check:
     return Check("silent_share", OK, ratio(silent, total), f"{seen}.")
 
 
-def _sharing(screened: Screened, method: Method) -> Check:
+def _sharing(screened: Screened, recurrent: pl.DataFrame, is_screened: bool) -> Check:
     silent = screened.unscreened.filter(consequence=SYNONYMOUS)["variant"]
     share = ratio(int(silent.is_duplicated().sum()), len(silent))
     seen = f"{share or 0:.0%} of silent mutations are shared between individuals"
@@ -91,44 +93,61 @@ def _sharing(screened: Screened, method: Method) -> Check:
             f"the input seems to hold only recurrent mutations: {seen}, and most tumours have "
             "none of their own. Every gene would look like a hotspot; give the unfiltered calls"
         )
-    if not (contaminated := tumours["contaminated"].sum()):
-        if linked := (screened.set_aside["reason"] == LINKED).sum():
-            verdict = (
-                f"{seen}. {linked:,} calls were counted once, as their variants travel together "
-                "through the same tumours, like inherited ones or those of one animal."
-            )
-            return Check("sharing", NOTE, share, verdict)
-        return Check("sharing", OK, share, f"{seen}, and no tumour shares too many.")
-    removed = screened.set_aside["reason"].is_in([SHARED, LINKED]).sum()
-    outcome = (
-        "The published method takes them for selection: do not trust its calls here."
-        if not method.screens
-        else f"{removed:,} calls were set aside, and a driver among them would be missed. "
-        f"Matched normals or --exclude would help.{_lost_hotspots(screened)}"
+    false = recurrent.filter(pl.col("p_false") >= SURELY_FALSE)
+    if false.is_empty():
+        return Check("sharing", OK, share, f"{seen}, and no variant recurs like an artefact.")
+    contaminated = tumours["contaminated"].sum()
+    is_common = contaminated >= _MANY_TUMOURS * len(tumours)
+    known = false.filter(
+        pl.col("atlas_tumours") >= _KNOWN_HOTSPOT, pl.col("consequence") != SYNONYMOUS
     )
-    return Check(
-        "sharing",
-        WARNING,
-        share,
-        f"Contamination: {contaminated} of {len(tumours)} tumours carry inherited variants or "
-        f"recurrent artefacts ({seen}; clean cohorts show about 1%). {outcome}",
+    altering = false.filter(pl.col("consequence") != SYNONYMOUS).sort(
+        "carriers", descending=True, maintain_order=True
     )
-
-
-def _lost_hotspots(screened: Screened) -> str:
-    """The variants set aside that look most like drivers: common, and alone in their genes."""
-    lost = (
-        screened.unscreened.filter(pl.col("variant").n_unique().over("gene_id") == 1)
-        .filter(pl.col("consequence") != SYNONYMOUS)
-        .join(screened.mutations, on="variant", how="anti")
+    variants = "1 variant recurs" if len(false) == 1 else f"{len(false):,} variants recur"
+    sentences = [
+        f"Known hotspots are in doubt: {_named(known)}." if len(known) else "",
+        f"Contamination in {contaminated} of {len(tumours)} tumours." if is_common else "",
+        f"{variants} like inherited ones or artefacts, in {false['carriers'].sum():,} calls",
+    ]
+    sentences[-1] += f"; the commonest: {_named(altering)}." if len(altering) else "."
+    sentences.append(
+        "They were set aside. See recurrent.tsv, and give any that you trust to --keep. "
+        "Matched normals, or known variants in --exclude, would settle the rest."
+        if is_screened
+        else "They count as selection here: do not trust calls in their genes (see recurrent.tsv)."
     )
-    named = _commonest(lost, at_least=3)
-    return f" The commonest that are their gene's only variant: {named}." if named else ""
+    level = WARNING if is_common or len(known) else NOTE
+    return Check("sharing", level, share, " ".join(filter(None, sentences)))
 
 
-def _universal(screened: Screened) -> Check:
+def _named(variants: pl.DataFrame) -> str:
+    change = pl.coalesce("protein_change", pl.format("{}:{}", "chrom", "pos"))
+    rows = variants.head(_VARIANTS_NAMED).select("gene", change, "carriers").rows()
+    return ", ".join(f"{gene} {change} ({count})" for gene, change, count in rows)
+
+
+def _damage(screened: Screened) -> Check:
+    damaged = screened.set_aside.filter(reason=DAMAGED)["sample"].cast(pl.String)
+    if damaged.is_empty():
+        return Check(
+            "damage", OK, 0, "No tumour has a burst of one change at low allele fractions."
+        )
+    names = damaged.unique().sort().to_list()
+    verdict = (
+        f"Set aside {len(damaged):,} C>A or C>T calls at low allele fractions, as oxidation or "
+        f"formalin leaves them, in {first_few(names, _VARIANTS_NAMED)}."
+    )
+    return Check("damage", NOTE, len(names), verdict)
+
+
+def _universal(screened: Screened, recurrent: pl.DataFrame) -> Check:
     count = screened.mutations["individual"].n_unique()
-    named = _commonest(screened.mutations, at_least=max(_ENOUGH_TUMOURS, _NEARLY_ALL * count))
+    named = _named(
+        recurrent.filter(
+            ~pl.col("set_aside"), pl.col("carriers") >= max(_ENOUGH_TUMOURS, _NEARLY_ALL * count)
+        )
+    )
     if not named:
         return Check("universal", OK, None, "No variant is in nearly every tumour.")
     verdict = (
@@ -136,17 +155,6 @@ def _universal(screened: Screened) -> Check:
         "it is no evidence; give it with --engineered or --exclude."
     )
     return Check("universal", WARNING, None, verdict)
-
-
-def _commonest(mutations: pl.DataFrame, at_least: float) -> str:
-    commonest = (
-        mutations.filter(pl.len().over("variant") >= at_least)
-        .group_by("variant")
-        .agg(pl.col("gene", "protein_change").min().fill_null(""), carriers=pl.len())
-        .sort("carriers", "variant", descending=[True, False])
-        .head(_VARIANTS_NAMED)
-    )
-    return ", ".join(f"{gene} {change} ({count})" for _, gene, change, count in commonest.rows())
 
 
 def _dnds(distinct: pl.DataFrame, sites: pl.DataFrame) -> Check:
@@ -234,21 +242,33 @@ def _panel(annotated: Annotated, screened: Screened) -> Check:
     sizes = annotated.sites.summed(np.ones((len(TRINUCLEOTIDE_CLASSES), 1))).sum(axis=(1, 2))
     events = screened.mutations.unique("variant", keep="first").unique(["individual", "gene_id"])
     tumours = screened.tumours.filter(pl.col("used") > 0)
-    quiet = tumours.filter(pl.col("used") <= pl.col("used").median())["sample"]
     whole = _Spread.of(events, sizes)
-    quieter = _Spread.of(events.filter(pl.col("sample").is_in(quiet.implode())), sizes)
     reach = ratio(len(whole.hits), whole.expected_genes)
     # Artefacts return to the same few genes too, but leave most hits in genes of their own.
     is_artefact = tumours["contaminated"].any() and (whole.hits == 1).sum() >= len(events) / 4
     if whole.is_confined or (whole.is_repetitive and not is_artefact):
         finding = f"this looks like a gene panel, not an exome: {whole}"
-    elif quieter.is_confined:
-        finding = f"many tumours look like a gene panel's: in the quieter half, {quieter}"
+    elif quieter := _confined_tumours(events, tumours, sizes):
+        finding = quieter
     else:
         return Check("panel", OK, reach, "The mutations are spread as over an exome or genome.")
     if not annotated.method.screens:
         return Check("panel", NOTE, reach, f"{finding.capitalize()}.")
     raise GustError(
         f"{finding}. Against an exome's background they would all seem drivers; say what was "
-        "sequenced in every tumour with --genes (a gene list or a BED file)"
+        "sequenced in every tumour with --genes (a gene list or a BED file), or analyse those apart"
     )
+
+
+def _confined_tumours(events: pl.DataFrame, tumours: pl.DataFrame, sizes: np.ndarray) -> str | None:
+    """Tumours on a panel are the quietest of a mixed cohort."""
+    ordered = tumours.sort("used", "sample")["sample"]
+    for part, name in ((2, "half"), (3, "third"), (5, "fifth")):
+        quiet = ordered.head(len(ordered) // part)
+        spread = _Spread.of(events.filter(pl.col("sample").is_in(quiet.implode())), sizes)
+        if spread.is_confined:
+            named = first_few(quiet.to_list(), _VARIANTS_NAMED)
+            return (
+                f"many tumours look like a gene panel's: in the quieter {name} ({named}), {spread}"
+            )
+    return None

@@ -31,13 +31,15 @@ def individuals(mutations: pl.DataFrame, samples: pl.DataFrame) -> pl.DataFrame:
 
 
 def is_repeat(mutations: pl.DataFrame) -> pl.Series:
-    """Marks all but one copy of a variant in an individual: the most clonal, or else the first."""
+    """Marks all but one copy of a variant in an individual and group: the most clonal stays."""
     copies = (
         mutations.with_row_index()
         .filter(pl.col("variant").is_duplicated())
         .sort("allele_fraction", descending=True, nulls_last=True, maintain_order=True)
     )
-    repeats = copies.filter(~pl.struct("individual", "variant").is_first_distinct())["index"]
+    repeats = copies.filter(~pl.struct("group", "individual", "variant").is_first_distinct())[
+        "index"
+    ]
     return pl.repeat(False, len(mutations), eager=True).scatter(repeats, True)
 
 

@@ -1,17 +1,13 @@
 """Which of the coding calls count as evidence, under each method."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from gust_models.annotation.annotated import Annotated, Sieve
-from gust_models.screening.contamination import (
-    SHARED,
-    contaminated_individuals,
-    is_inherited_or_artefact,
-)
-from gust_models.screening.linkage import LINKED, is_linked_copy
+from gust_models.atlas.matching import overlapping_cohorts
 from gust_models.screening.relatives import SAME_INDIVIDUAL, VARIANT, individuals, is_repeat
 from gust_models.vocabulary import (
     DELETION,
@@ -46,74 +42,130 @@ CROWDED = "more than three calls in this gene and tumour"
 _NEAR = 10
 _MAX_IN_A_GENE = 3
 
+FALSE_RECURRENCE = "recurs like an inherited variant or an artefact"
+DAMAGED = "in a burst of one substitution at low allele fractions"
+# A variant that is less surely false stays, and its doubt lowers its gene's probability.
+SURELY_FALSE = 0.8
+# A tumour is contaminated when false variants are this many of its calls, and this share.
+_CONTAMINATING, _CONTAMINATING_SHARE = 3, 0.1
+# Oxidation and formalin leave their changes in few reads.
+_DAMAGE, _LOW_FRACTION, _BURST_ODDS = ("C>A", "C>T"), 0.1, 15
+
 
 @dataclass(frozen=True)
 class Screened:
-    """Both frames of calls have a `variant` number, an `individual` and a `class`."""
+    """The frames of calls have a `variant` number, an `individual` and a `class`."""
 
     mutations: pl.DataFrame
-    # The calls as they stood before shared variants were taken out: what the checks describe.
+    # The calls as they stood before false variants were taken out: what the checks describe.
     unscreened: pl.DataFrame
     tumours: pl.DataFrame
     set_aside: pl.DataFrame
+    # As `false_recurrence` gives them, over the whole input.
+    variants: pl.DataFrame
+    genes: pl.DataFrame
+
+    def subset(self, samples: pl.Series) -> "Screened":
+        chosen = pl.col("sample").cast(pl.String).is_in(samples.implode())
+        parts = ("mutations", "unscreened", "tumours", "set_aside")
+        return replace(self, **{name: getattr(self, name).filter(chosen) for name in parts})
 
 
-def screen(annotated: Annotated) -> Screened:
-    sieve = Sieve()
+def screen(annotated: Annotated, groups: Mapping[str, str] | None = None) -> Screened:
+    """False variants show best in the whole input; all else is judged within each of `groups`."""
+    sieve, options = Sieve(), annotated.screening
+    screens = annotated.method.screens and options.screen
     rows = _numbered(annotated.mutations.rename({"change": "class"}))
+    tumours = annotated.samples.select("sample", "individual", "calls").with_columns(
+        group=pl.col("sample").replace_strict(groups or {}, default="")
+    )
     tumours = _with_count(
-        annotated.samples.select("sample", "individual", "calls"),
-        rows.filter(pl.col("consequence").is_in(KINDS)),
-        "coding_mutations",
+        tumours, rows.filter(pl.col("consequence").is_in(KINDS)), "coding_mutations"
     )
-    silent_sites = annotated.sites.totals()[:, SITE_CONSEQUENCES.index(SYNONYMOUS)].sum()
-    if annotated.method.screens:
-        floor = hypermutation_floor(annotated.is_panel, silent_sites)
-        tumours, unscreened = _one_copy_of_each(tumours, rows, sieve, floor)
-        contaminated = contaminated_individuals(unscreened, silent_sites)
-        is_shared = is_inherited_or_artefact(unscreened, contaminated, silent_sites)
-        rows = sieve.remove(unscreened, is_shared, SHARED)
-        rows = sieve.remove(rows, is_linked_copy(rows), LINKED)
-        rows = sieve.remove_with_reasons(rows, pl.lit(dependent_calls(rows)))
-    else:
-        tumours, unscreened = _without_outliers(tumours, rows, sieve)
-        contaminated = contaminated_individuals(unscreened, silent_sites)
-        rows = sieve.remove(unscreened, ~_has_published_class(), UNCOUNTED)
-    tumours = _with_count(tumours, rows, "used").with_columns(
-        contaminated=pl.col("individual").is_in(contaminated.implode())
-    )
-    return Screened(rows, unscreened, tumours, sieve.rows())
-
-
-def _without_outliers(
-    tumours: pl.DataFrame, rows: pl.DataFrame, sieve: Sieve
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The tumours, and the calls of those that are no outliers."""
-    is_outlier = pl.Series(published_outliers(tumours["coding_mutations"].to_numpy()))
-    tumours = tumours.with_columns(
-        pl.col("individual").fill_null(pl.col("sample")),
-        dropped=pl.when(is_outlier).then(pl.lit(OUTLIER)),
-    )
-    rows = _with_own(rows, tumours, "individual")
-    tumours = _with_private_count(tumours, rows)
-    return tumours, sieve.remove_with_reasons(
-        _with_own(rows, tumours, "dropped"), pl.col("dropped")
-    )
-
-
-def _one_copy_of_each(
-    tumours: pl.DataFrame, rows: pl.DataFrame, sieve: Sieve, floor: float
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The tumours, and each individual's variants once, without those of hypermutators."""
-    rows = sieve.remove(rows, is_doubted(rows), FLAGGED)
-    tumours = individuals(rows, tumours)
-    rows = _with_own(rows, tumours, "individual")
+    if screens:
+        rows = sieve.remove(rows, is_doubted(rows) & ~pl.col("trusted"), FLAGGED)
+        tumours = individuals(rows, tumours)
+    tumours = tumours.with_columns(pl.col("individual").fill_null(pl.col("sample")))
+    rows = _with_own(_with_own(rows, tumours, "individual"), tumours, "group")
+    if screens:
+        rows = sieve.remove(rows, _is_damage(rows), DAMAGED)
     # Strain variants make no hypermutator.
     tumours = _with_private_count(tumours, rows)
-    is_hypermutated = pl.Series(hypermutators(tumours["private"].to_numpy(), floor))
-    tumours = tumours.with_columns(dropped=pl.when(is_hypermutated).then(pl.lit(HYPERMUTATED)))
+    tumours = tumours.with_columns(dropped=_why_dropped(annotated))
     rows = sieve.remove_with_reasons(_with_own(rows, tumours, "dropped"), pl.col("dropped"))
-    return tumours, sieve.remove(rows, is_repeat(rows), SAME_INDIVIDUAL)
+    if screens:
+        rows = sieve.remove(rows, is_repeat(rows), SAME_INDIVIDUAL)
+    variants, genes = _judged(rows, annotated)
+    unscreened = rows = rows.join(
+        variants["variant", "p_false"], on="variant", how="left", maintain_order="left"
+    )
+    is_false = pl.col("p_false") >= SURELY_FALSE
+    tumours = _with_count(tumours, rows.filter(is_false), "false_calls")
+    if screens:
+        rows = sieve.remove(rows, is_false, FALSE_RECURRENCE)
+        rows = sieve.remove_with_reasons(rows, pl.lit(dependent_calls(rows)))
+    else:
+        rows, genes = rows.drop("p_false"), genes.clear()
+    if not annotated.method.screens:
+        rows = sieve.remove(rows, ~_has_published_class(), UNCOUNTED)
+    least = pl.max_horizontal(_CONTAMINATING, _CONTAMINATING_SHARE * pl.col("coding_mutations"))
+    tumours = _with_count(tumours, rows, "used").with_columns(
+        contaminated=pl.col("false_calls") >= least
+    )
+    return Screened(rows, unscreened, tumours, sieve.rows(), variants, genes)
+
+
+def _why_dropped(annotated: Annotated) -> pl.Expr:
+    if not annotated.method.screens:
+        is_outlier = pl.col("coding_mutations").map_batches(
+            lambda counts: pl.Series(published_outliers(counts.to_numpy())), pl.Boolean
+        )
+        return pl.when(is_outlier.over("group")).then(pl.lit(OUTLIER))
+    if annotated.screening.keep_hypermutators or not annotated.screening.screen:
+        return pl.lit(None, pl.String)
+    # Far above both the group and the floor. Quiet tumours are the most telling.
+    silent_sites = annotated.sites.totals()[:, SITE_CONSEQUENCES.index(SYNONYMOUS)].sum()
+    share = min(1, silent_sites / _EXOME_SILENT_SITES) if annotated.is_panel else 1
+    private = pl.col("private")
+    typical = private.filter(private > 0).median().over("group")
+    most = pl.max_horizontal(_PANEL_FLOOR, share * _EXOME_FLOOR, _HYPERMUTATION_FOLD * typical)
+    return pl.when(private > most).then(pl.lit(HYPERMUTATED))
+
+
+def _is_damage(rows: pl.DataFrame) -> pl.Series:
+    """Marks a tumour's faint calls of one substitution, if that is most of them and not its habit.
+
+    Its habit is told by its other calls or, while those are few, by the cohort's.
+    """
+    change, is_low = (
+        pl.col("class").replace("CpG>T", "C>T"),
+        pl.col("allele_fraction") < _LOW_FRACTION,
+    )
+    calls = rows.select("sample", change, "trusted", low=is_low.fill_null(False))
+    low, high = pl.col("low"), pl.col("high")
+    counts = calls.group_by("sample", "class").agg(low.sum(), high=(~low).sum())
+    usual = (high.sum().over("class") + 1) / (high.sum() + 6)
+    habit = (high + 10 * usual) / (high.sum().over("sample") + 10)
+    share, rest = low / low.sum().over("sample"), low.sum().over("sample") - low
+    odds = low * (share / habit).log() + rest * ((1 - share + 1e-9) / (1 - habit)).log()
+    is_burst = (share > (1 + habit) / 2) & (odds > _BURST_ODDS) & pl.col("class").is_in(_DAMAGE)
+    bursts = counts.filter(is_burst).select("sample", "class", burst=True)
+    calls = calls.join(bursts, on=["sample", "class"], how="left", maintain_order="left")
+    return calls.select(pl.col("burst").fill_null(False) & low & ~pl.col("trusted")).to_series()
+
+
+def _judged(rows: pl.DataFrame, annotated: Annotated) -> tuple[pl.DataFrame, pl.DataFrame]:
+    # Imported here so that scipy loads while `gust run` is still reading.
+    from gust_models.screening.recurrence import false_recurrence
+
+    calls = rows.filter(pl.struct("individual", "variant").is_first_distinct())
+    atlas = annotated.atlas
+    if atlas and annotated.species == "human":
+        atlas = atlas.without(overlapping_cohorts(calls, atlas))
+    sites = annotated.genes.select(
+        "gene_id", sites=9.0 * pl.col("protein_length") * pl.col("covered")
+    )
+    return false_recurrence(calls, sites, atlas, annotated.assembly)
 
 
 def _has_published_class() -> pl.Expr:
@@ -180,18 +232,6 @@ def published_outliers(counts: np.ndarray) -> np.ndarray:
     first, third = np.quantile(logs[counts > 0], [0.25, 0.75])
     reach = 1.5 * (third - first)
     return (counts > 0) & ((logs < first - reach) | (logs > third + reach))
-
-
-def hypermutation_floor(is_panel: bool, silent_sites: float) -> float:
-    """The most calls that an ordinary tumour has in what was sequenced."""
-    share = min(1, silent_sites / _EXOME_SILENT_SITES) if is_panel else 1
-    return max(_PANEL_FLOOR, share * _EXOME_FLOOR)
-
-
-def hypermutators(counts: np.ndarray, floor: float) -> np.ndarray:
-    """Far above both the cohort and the floor. Quiet tumours are the most telling."""
-    typical = np.median(counts[counts > 0]) if counts.any() else 0
-    return counts > max(floor, _HYPERMUTATION_FOLD * typical)
 
 
 def dependent_calls(mutations: pl.DataFrame) -> pl.Series:

@@ -18,6 +18,13 @@ _VARIANT = (
     Column("alt", str, "the tumour's bases; `-` for none"),
 )
 
+_CONSEQUENCE = Column(
+    "consequence",
+    str,
+    "synonymous, missense, nonsense, frameshift, inframe, splice, start_loss or stop_loss",
+)
+_PROTEIN_CHANGE = Column("protein_change", str, "as in `p.Q61L`")
+
 MUTATIONS = TableFormat(
     "mutations",
     "annotate",
@@ -29,13 +36,9 @@ MUTATIONS = TableFormat(
         GENE,
         INPUT_GENE,
         Column("transcript", str, "the transcript that the protein change refers to"),
-        Column(
-            "consequence",
-            str,
-            "synonymous, missense, nonsense, frameshift, inframe, splice, start_loss or stop_loss",
-        ),
+        _CONSEQUENCE,
         Column("residue", int, "first residue affected"),
-        Column("protein_change", str, "as in `p.Q61L`"),
+        _PROTEIN_CHANGE,
         PROTEIN_LENGTH,
         Column("class", str, "class of substitution, `ins` or `del`"),
         Column("context", str, "a substitution with its neighbours, as in `T[C>T]G`, if known"),
@@ -44,6 +47,7 @@ MUTATIONS = TableFormat(
         Column(
             "human_residue", int, "the residue in the atlas's protein, if sure", added_later=True
         ),
+        Column("p_false", float, "as in recurrent.tsv, for a recurrent variant", added_later=True),
     ),
     filled=("sample", "individual", "chrom", "pos", "gene_id", "gene", "consequence", "class"),
 )
@@ -59,6 +63,10 @@ SITES = TableFormat(
         Column("nonsense", float, "those that make a stop codon"),
         Column("splice", float, "those at essential splice sites"),
         Column("place", int, "the gene's rank along the genome, which tells its neighbours"),
+        # Of the whole gene, on its first row, and only where the screen touched it.
+        Column("gene", str, "its symbol, if calls in it were set aside", added_later=True),
+        Column("set_aside", int, "its coding calls that the screen set aside", added_later=True),
+        Column("p_troubled", float, "that its extra variants are artefacts", added_later=True),
     ),
     filled=("gene_id", "class", "synonymous", "missense", "nonsense", "splice", "place"),
 )
@@ -74,7 +82,7 @@ TUMOURS = TableFormat(
         Column("private", int, "its coding calls that no other individual has"),
         Column("used", int, "its rows in mutations.tsv"),
         Column("dropped", str, "why the whole tumour was set aside, if it was"),
-        Column("contaminated", bool, "it shares more silent variants than chance explains"),
+        Column("contaminated", bool, "a tenth of its calls, and at least three, recur falsely"),
     ),
 )
 
@@ -89,6 +97,25 @@ SET_ASIDE = TableFormat(
         INPUT_GENE,
         Column("consequence", str, "as in mutations.tsv, or noncoding"),
         Column("reason", str, "why the row was not used"),
+    ),
+)
+
+RECURRENT = TableFormat(
+    "recurrent",
+    "annotate",
+    (
+        *_VARIANT[:1],
+        Column("pos", int, "first replaced base; for an insertion, the base before it"),
+        *_VARIANT[2:],
+        GENE_ID,
+        GENE,
+        _CONSEQUENCE,
+        _PROTEIN_CHANGE,
+        Column("carriers", int, "individuals that have it"),
+        Column("p_false", float, "probability that it is inherited or an artefact"),
+        Column("sign", str, "what most suggests that, if it is above 0.1"),
+        Column("set_aside", bool, "its calls were not counted"),
+        Column("atlas_tumours", int, "the atlas's tumours with such a change at that residue"),
     ),
 )
 

@@ -96,7 +96,8 @@ def estimate_selection(mutations: Table, sites: Table) -> Table:
     """Log omega and log phi, with intervals, for every gene that has a mutation."""
     facts = same_cohort(mutations, sites)
     counts = Counts.of(mutations.rows, sites.rows)
-    genes = _with_engineered(_gene_counts(mutations.rows), mutations.facts.get("engineered", {}))
+    genes = _with_screen(_gene_counts(mutations.rows), sites.rows)
+    genes = _with_engineered(genes, mutations.facts.get("engineered", {}))
     rows = counts.rows_of(genes["gene_id"])
     observed = counts.observed(counts.mutations)[rows]
     fixed = method_named(facts["method"]).frameshift_odds
@@ -116,7 +117,28 @@ def _gene_counts(mutations: pl.DataFrame) -> pl.DataFrame:
         pl.col("gene", "input_gene").min(),
         pl.col("protein_length").max(),
         tumours=pl.col("sample").filter(consequence != SYNONYMOUS).n_unique(),
+        calls_after=pl.len(),
+        doubtful=pl.col("p_false").filter(consequence != SYNONYMOUS).sum(),
+        altering=(consequence != SYNONYMOUS).sum(),
     )
+
+
+def _with_screen(genes: pl.DataFrame, sites: pl.DataFrame) -> pl.DataFrame:
+    """A gene whose calls were all set aside keeps a row, and doubts add up to one for the gene."""
+    touched = sites.filter(pl.col("set_aside").is_not_null() | pl.col("p_troubled").is_not_null())
+    touched = touched.select("gene_id", "set_aside", "p_troubled", symbol="gene")
+    genes = genes.join(touched, on="gene_id", how="full", coalesce=True)
+    after, doubtful = (
+        pl.col("calls_after").fill_null(0),
+        pl.col("doubtful") / pl.col("altering").clip(1),
+    )
+    sound = (1 - doubtful.fill_null(0)) * (1 - pl.col("p_troubled").fill_null(0))
+    return genes.with_columns(
+        gene=pl.coalesce("gene", "symbol"),
+        calls_before=after + pl.col("set_aside").fill_null(0),
+        calls_after=after,
+        p_false=(1 - sound).round(3),
+    ).drop_nulls("gene")
 
 
 def _with_engineered(genes: pl.DataFrame, symbols: dict[str, str]) -> pl.DataFrame:
@@ -127,7 +149,7 @@ def _with_engineered(genes: pl.DataFrame, symbols: dict[str, str]) -> pl.DataFra
     return (
         pl.concat([genes, absent], how="diagonal")
         .with_columns(
-            pl.col(*KINDS, SPLICE, "tumours").fill_null(0),
+            pl.col(*KINDS, SPLICE, "tumours", "^calls_.*$").fill_null(0),
             engineered=pl.col("gene_id").is_in(list(symbols)),
         )
         .sort("gene_id")

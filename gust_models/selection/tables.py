@@ -26,12 +26,28 @@ COEFFICIENT_COLUMNS = (
     Column("log_phi_low", float, "lower end of the 95% profile-likelihood interval"),
     Column("log_phi_high", float, "its upper end"),
 )
+SCREEN_COLUMNS = (
+    Column("calls_before", int, "its coding calls before the screen", added_later=True),
+    Column("calls_after", int, "those that count", added_later=True),
+    Column(
+        "p_false", float, "that its evidence is inherited variants or artefacts", added_later=True
+    ),
+)
 ENGINEERED = Column("engineered", bool, "the gene carries an engineered allele, not counted here")
 
 SELECTION = TableFormat(
     "selection",
     "estimate-selection",
-    (GENE, GENE_ID, INPUT_GENE, *COUNT_COLUMNS, *COEFFICIENT_COLUMNS, PROTEIN_LENGTH, ENGINEERED),
+    (
+        GENE,
+        GENE_ID,
+        INPUT_GENE,
+        *COUNT_COLUMNS,
+        *COEFFICIENT_COLUMNS,
+        PROTEIN_LENGTH,
+        ENGINEERED,
+        *SCREEN_COLUMNS,
+    ),
     filled=tuple(c.name for c in (GENE, GENE_ID, *COUNT_COLUMNS, *COEFFICIENT_COLUMNS)),
     key="gene_id",
 )

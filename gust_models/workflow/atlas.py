@@ -18,7 +18,7 @@ from gust_models.files.outputs import staged_file
 from gust_models.files.tables import Table
 from gust_models.methods import method_named
 from gust_models.progress import progress
-from gust_models.screening.tables import MUTATIONS, same_cohort
+from gust_models.screening.tables import MUTATIONS, RECURRENT, same_cohort
 from gust_models.selection.tables import FEATURES
 from gust_models.tracking import ATLAS_FILE, Run, record
 
@@ -50,7 +50,7 @@ def build_atlas_files(
         types = _read_types(cancer_types, list(cohorts), earlier) if cancer_types else {}
         known = proteins_of(bundled) | read_proteins(proteins)
         studies = [
-            _study(name, types.get(name, name), *_read_result(cohorts[name]))
+            _study(name, types.get(name, name), cohorts[name])
             for name in progress(cohorts, "Reading results")
         ]
         atlas = build_atlas(studies, known, (base or bundled).weights, base)
@@ -58,8 +58,9 @@ def build_atlas_files(
     return atlas, record_atlas(atlas, out, tables) if tracking else None
 
 
-def _study(name: str, cancer_type: str, genes: Table, features: Table, mutations: Table) -> Study:
+def _study(name: str, cancer_type: str, folder: Path) -> Study:
     """Only what the cohort said alone, or an atlas would feed on its own priors."""
+    genes, features, mutations = _read_result(folder)
     facts = same_cohort(genes, features, mutations)
     if facts["species"] != "human" or not method_named(facts["method"]).uses_atlas:
         raise GustError(
@@ -71,7 +72,9 @@ def _study(name: str, cancer_type: str, genes: Table, features: Table, mutations
     )
     rows = features.rows.join(own, on="gene_id", maintain_order="left")
     tumours = mutations.rows["individual"].n_unique()
-    return Study(name, cancer_type, tumours, mutations.facts.get("assembly"), rows, mutations.rows)
+    path, assembly = folder / names.RECURRENT_FILE, mutations.facts.get("assembly")
+    recurrent = RECURRENT.read(path).rows if path.exists() else None
+    return Study(name, cancer_type, tumours, assembly, rows, mutations.rows, recurrent)
 
 
 def record_atlas(atlas: Atlas, path: Path, inputs: Sequence[Path] = ()) -> str:

@@ -32,6 +32,7 @@ from gust_models.methods import DEFAULT, DEFAULT_FDR, CallOptions
 from gust_models.progress import progress
 from gust_models.report.findings import Findings
 from gust_models.screening.cohort import Cohort, build_cohort
+from gust_models.screening.screen import Screened, screen
 from gust_models.selection.estimate import estimate_selection
 from gust_models.selection.featurize import featurize
 from gust_models.selection.tables import FEATURES, SELECTION
@@ -75,6 +76,10 @@ class Analysis:
     @property
     def set_aside(self) -> pl.DataFrame:
         return self.cohort.set_aside.rows
+
+    @property
+    def recurrent(self) -> pl.DataFrame:
+        return self.cohort.recurrent.rows
 
     @property
     def checks(self) -> pl.DataFrame:
@@ -163,9 +168,17 @@ def run(paths: Sequence[str | Path], out: str | Path, options: RunOptions | None
         recorded = {"inputs": files, "out": folder}
         analyser = _Analyser(annotated.species, options, options.model, extras, recorded)
 
+        screened = None
+        if options.group_by:
+            screened = screen(
+                annotated, {name: group for group in groups for name in groups[group]}
+            )
+
         def finish(group: str) -> Result:
             with naming_group(group):
-                found = analyser(annotated.subset(groups[group]) if group else annotated, group)
+                found = analyser(
+                    annotated.subset(groups[group]) if group else annotated, group, screened
+                )
                 _write(found, stage / group, options.report)
             if found.transferred:
                 made = stage / group / names.TRANSFER_FOLDER
@@ -200,8 +213,10 @@ class _Analyser:
         self.options, self.extras = options, extras
         self.recorded = recorded | flat_options(options)
 
-    def __call__(self, annotated: Annotated, group: str = "") -> Analysis:
-        cohort = build_cohort(annotated)
+    def __call__(
+        self, annotated: Annotated, group: str = "", screened: Screened | None = None
+    ) -> Analysis:
+        cohort = build_cohort(annotated, screened=screened)
         selection = estimate_selection(cohort.mutations, cohort.sites)
         features = featurize(
             cohort.mutations, cohort.sites, selection, self.conservation, annotated.atlas or False

@@ -23,7 +23,14 @@ from gust_models.files.tables import Table, write_json
 from gust_models.forest.model import load_model, model_for_species
 from gust_models.methods import DEFAULT, CallOptions, Method
 from gust_models.screening.cohort import Cohort, build_cohort
-from gust_models.screening.tables import MUTATIONS, SET_ASIDE, SITES, TUMOURS, same_cohort
+from gust_models.screening.tables import (
+    MUTATIONS,
+    RECURRENT,
+    SET_ASIDE,
+    SITES,
+    TUMOURS,
+    same_cohort,
+)
 from gust_models.selection.estimate import estimate_selection
 from gust_models.selection.featurize import featurize
 from gust_models.selection.tables import FEATURES, SELECTION
@@ -49,6 +56,7 @@ def write_cohort(cohort: Cohort, folder: Path) -> None:
     MUTATIONS.write(cohort.mutations, folder / names.MUTATIONS_FILE)
     SITES.write(cohort.sites, folder / names.SITES_FILE)
     TUMOURS.write(cohort.tumours, folder / names.TUMOURS_FILE)
+    RECURRENT.write(cohort.recurrent, folder / names.RECURRENT_FILE)
     SET_ASIDE.write(cohort.set_aside, folder / names.SET_ASIDE_FILE)
 
 
