@@ -209,7 +209,7 @@ def _fits(seen: np.ndarray, neutral: np.ndarray, places: np.ndarray) -> np.ndarr
     def fit(first: list[np.ndarray], second: list[np.ndarray]) -> np.ndarray:
         extras = [(one + other).astype(np.float32) for one in first for other in second]
         fits = [np.einsum("gpk,rgpk->rg", seen, np.log(base + e)) - total - e.sum() for e in extras]
-        return logsumexp(fits, axis=(0, 1)) - np.log(len(fits))
+        return logsumexp(np.concatenate(fits), axis=0) - np.log(len(fits))
 
     return np.array(
         [fit(none, none), fit(drives, none), fit(none, troubles), fit(drives, troubles)]
