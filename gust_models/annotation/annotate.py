@@ -32,7 +32,7 @@ from gust_models.annotation.from_reference import ReferenceAnnotator
 from gust_models.annotation.options import InputOptions, ScreenOptions
 from gust_models.atlas.atlas import load_atlas
 from gust_models.atlas.matching import with_human_residues
-from gust_models.errors import GustError
+from gust_models.errors import GustError, UsageError
 from gust_models.files.delimited import Frame
 from gust_models.inputs.calls import CallSource, as_paths, iter_calls
 from gust_models.inputs.options import ReadOptions
@@ -59,6 +59,11 @@ def annotate_inputs(
     `as_published` says whether that is the papers'.
     """
     method = one_method(method, None if as_published is None else (DEFAULT, PAPER)[as_published])
+    if not method.screens and (options.keep or options.keep_hypermutators or not options.screen):
+        raise UsageError(
+            "--keep, --keep-hypermutators and --no-screen overrule the default method's screen, "
+            f"and do not apply to --method {method.name}"
+        )
     sheet = read_sample_sheet(options.samples) if options.samples else None
     panel = read_panel(options.genes) if options.genes else None
     atlas = load_atlas(options.atlas) if options.atlas and method.uses_atlas else None

@@ -48,7 +48,8 @@ def reason(method: Method) -> pl.Expr:
         .then(pl.lit("no sign of selection") if method.has_evidence else findings)
         .when(is_suggestive)
         .then(pl.lit("suggestive only: ") + findings)
-        .otherwise(pl.lit("too few mutations to tell"))
+        .when((pl.col("calls_after") > 0).fill_null(True) | (pl.col("calls_before") == 0))
+        .then(pl.lit("too few mutations to tell"))
     )
     doubt = (
         pl.when(role_doubt=CONTESTED)

@@ -97,6 +97,8 @@ def _pattern(fdr: float) -> pl.Expr:
     def is_private(this: str, other: str) -> pl.Expr:
         """Rarer, for the cohort's size, and less selected, for its mutation rate."""
         could_show = (pl.col(f"state_{other}") == NOT_CALLED) & ~pl.col(f"contaminated_{other}")
+        # What the screen set aside there may be the very calls that count here.
+        could_show &= pl.col(f"share_set_aside_{other}") < pl.col(f"share_{this}") / 2
         is_lower = exceeds("share", this, other) & exceeds("excess", this, other)
         return could_show & is_lower & differs("share") & differs("strength")
 

@@ -145,6 +145,7 @@ def profile(result: CohortResult, drivers: pl.DataFrame, matching: GeneMatching)
         *("gene_id", "call", "p_pg", "high_confidence", "engineered", "tumours"),
         *("known_role", "role_doubt"),
         own_gene="gene",
+        set_aside=pl.col("calls_before") - pl.col("calls_after"),
         role_certainty=pl.max_horizontal("p_og", "p_tsg") / (pl.col("p_og") + pl.col("p_tsg")),
         changes=pl.sum_horizontal(CHANGES),
         truncations=pl.sum_horizontal(TRUNCATING),
@@ -166,6 +167,7 @@ def profile(result: CohortResult, drivers: pl.DataFrame, matching: GeneMatching)
         .with_columns(
             pl.col("high_confidence").fill_null(False),
             share=pl.col("tumours") / size,
+            share_set_aside=pl.col("set_aside").fill_null(0) / size,
             contaminated=result.is_contaminated,
         )
     )

@@ -1,4 +1,4 @@
-"""Known variants and regions to exclude, and the genes or regions of a panel."""
+"""Known variants and regions to exclude or keep, and the genes or regions of a panel."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -79,6 +79,10 @@ def read_exclusions(
             variants = pl.concat([reduce(_usable(rows)) for rows in batches])
             faults.raise_any()
             return Exclusions(variants, REGIONS.to_frame())
+        if len(lines := _intervals(first)) and lines.drop_nulls().is_empty():
+            raise GustError(
+                f"{path} is not a VCF, a BED file, or a table headed chrom, pos, ref and alt"
+            )
         return Exclusions(reduce(VARIANTS.to_frame()), _regions(path, blocks))
 
 

@@ -16,7 +16,7 @@ from gust_models.files import names
 from gust_models.files.quoting import shortened
 from gust_models.files.tables import Table
 from gust_models.genes.names import resolve_names
-from gust_models.screening.tables import MUTATIONS, SITES, TUMOURS, same_cohort
+from gust_models.screening.tables import MUTATIONS, RECURRENT, SITES, TUMOURS, same_cohort
 from gust_models.vocabulary import DRIVER_ROLES, UNDETERMINED
 
 _SUMMARY_KEYS = ("rows", "checks", "notes", "set_aside_by_reason", "options")
@@ -32,10 +32,12 @@ class Findings:
     sites: Table | None = None
     summary: Mapping[str, Any] = field(default_factory=dict)
     conservation: Table | None = None
+    recurrent: Table | None = None
 
     def __post_init__(self) -> None:
         summary = Table(pl.DataFrame(), self.summary) if self.summary else None
-        same_cohort(*filter(None, [self.genes, self.mutations, self.tumours, self.sites, summary]))
+        tables = self.genes, self.mutations, self.tumours, self.sites, self.recurrent, summary
+        same_cohort(*filter(None, tables))
 
     @property
     def drivers(self) -> pl.DataFrame:
@@ -85,15 +87,15 @@ def read_findings(results: str | Path) -> Findings:
             groups = sorted(folder.glob(f"*/{names.GENES_FILE}"))
             remedy = f"one group's, such as {groups[0].parent}" if groups else "`gust run`'s"
             raise GustError(f"{folder} is no folder with {name}; give {remedy}")
-    tumours, sites, summary = (
-        folder / name for name in (names.TUMOURS_FILE, names.SITES_FILE, names.SUMMARY_FILE)
-    )
+    tumours, sites = folder / names.TUMOURS_FILE, folder / names.SITES_FILE
+    summary, recurrent = folder / names.SUMMARY_FILE, folder / names.RECURRENT_FILE
     return Findings(
         GENES.read(folder / names.GENES_FILE),
         MUTATIONS.read(folder / names.MUTATIONS_FILE),
         TUMOURS.read(tumours) if tumours.exists() else None,
         SITES.read(sites) if sites.exists() else None,
         _read_summary(summary) if summary.exists() else {},
+        recurrent=RECURRENT.read(recurrent) if recurrent.exists() else None,
     )
 
 

@@ -83,6 +83,8 @@ function facts(gene) {
     Reason: gene.reason,
     Id: gene.gene_id,
     Tumours: gene.tumours,
+    Calls: gene.before && `${gene.after} counted, of ${gene.before} before the screen`,
+    "P(false)": gene.false,
     q: gene.q,
     "Cohort's q": gene.own_q,
     Literature: gene.known_role,

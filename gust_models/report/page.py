@@ -21,11 +21,12 @@ from gust_models.plots.protein import SUMMIT_COLOUR
 from gust_models.plots.style import ROLE_NAMES
 from gust_models.report.figures import ONCOPLOT_DRIVERS, Pictures
 from gust_models.report.findings import Findings
-from gust_models.screening.checks import WARNING
-from gust_models.vocabulary import DRIVER_ROLES, OG, TRUNCATING, TSG
+from gust_models.screening.checks import IS_KNOWN_HOTSPOT, WARNING
+from gust_models.screening.screen import SURELY_FALSE
+from gust_models.vocabulary import DRIVER_ROLES, OG, SYNONYMOUS, TRUNCATING, TSG
 
 _PAGE_ROWS = 25
-_SUGGESTIVE_SHOWN = 10
+_SUGGESTIVE_SHOWN = _FALSE_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,9 @@ _COLUMNS = (
     Shown("known_role", "Literature", "Role in the literature; no part of the call", False, True),
     Shown("confident", "Confident", "A high-confidence call", False, True),
     Shown("tumours", "Tumours", "Tumours in which the protein is altered", True, True),
+    Shown("before", "Calls read", "Coding calls before the screen", True),
+    Shown("after", "Counted", "Coding calls after the screen", True),
+    Shown("false", "P(false)", "Probability that its evidence is inherited or artefacts", True),
     Shown("missense", "Missense", "Missense mutations", True),
     Shown("truncating", "Truncating", "Nonsense, frameshift and splice mutations", True),
     Shown("synonymous", "Silent", "Silent mutations", True),
@@ -76,6 +80,9 @@ def gene_cells(genes: pl.DataFrame) -> pl.DataFrame:
         "missense",
         "synonymous",
         pl.col("^human_orthologue$"),
+        before="calls_before",
+        after="calls_after",
+        false=_probability(pl.col("p_false")),
         truncating=pl.sum_horizontal(TRUNCATING),
         q=_q_text(genes["q_value"]),
         # Without an atlas the two are the same.
@@ -110,6 +117,25 @@ def _probability(value: pl.Expr) -> pl.Expr:
     return pl.when(value > 0.995).then(pl.lit(">0.99")).otherwise(text)
 
 
+def _false_variants(findings: Findings) -> pl.DataFrame:
+    """Known hotspots first, then the commonest of those that alter a protein."""
+    if findings.recurrent is None:
+        return pl.DataFrame()
+    return (
+        findings.recurrent.rows.filter(pl.col("p_false") >= SURELY_FALSE, "set_aside")
+        .with_columns(
+            is_known=IS_KNOWN_HOTSPOT,
+            change=pl.coalesce("protein_change", pl.format("{}:{}", "chrom", "pos")),
+            false=_probability(pl.col("p_false")),
+        )
+        .sort(
+            ["is_known", pl.col("consequence") != SYNONYMOUS, "carriers"],
+            descending=True,
+            maintain_order=True,
+        )
+    )
+
+
 def render_page(findings: Findings, pictures: Pictures, asked: pl.DataFrame) -> str:
     genes, facts, summary = findings.genes.rows, findings.genes.facts, findings.summary
     cells = gene_cells(genes).with_row_index("row")
@@ -123,6 +149,7 @@ def render_page(findings: Findings, pictures: Pictures, asked: pl.DataFrame) -> 
     rule, agreement = compare_20_20(findings.genes, findings.mutations)
     differing = rule.rows.filter(~pl.col("agrees"), pl.col("call").is_in(DRIVER_ROLES))
     drawn = {row["gene_id"]: row for row in rows_of(pl.concat([asked, drivers]))}
+    false = _false_variants(findings)
     model = summary.get("model", {})
     # The calls may have been made again since, by another model.
     if (model.get("id"), model.get("name")) != (facts.get("model_id"), facts.get("model")):
@@ -144,6 +171,10 @@ def render_page(findings: Findings, pictures: Pictures, asked: pl.DataFrame) -> 
         drivers=rows_of(drivers),
         suggestive=rows_of(suggestive.head(_SUGGESTIVE_SHOWN)),
         suggestive_count=len(suggestive),
+        false_variants=false.head(_FALSE_SHOWN).to_dicts(),
+        false_count=len(false),
+        surely_false=SURELY_FALSE,
+        has_doubts=bool(genes["p_false"].count()),
         first_genes=cells.head(_PAGE_ROWS).to_dicts(),
         gene_count=len(genes),
         genes_tested=findings.genes_tested,

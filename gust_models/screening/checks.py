@@ -24,7 +24,9 @@ _MIN_FOR_DNDS = 200
 _GENE_WEIGHT = 2
 _NEARLY_ALL, _ENOUGH_TUMOURS = 0.9, 8
 _VARIANTS_NAMED = 5
-_MANY_TUMOURS, _KNOWN_HOTSPOT = 0.1, 5
+_MANY_TUMOURS = 0.1
+# Of a row of recurrent.tsv.
+IS_KNOWN_HOTSPOT = (pl.col("atlas_tumours") >= 5) & (pl.col("consequence") != SYNONYMOUS)
 
 # Against an exome's expectation, a panel has few genes hit, and many that are hit twice.
 _PANEL_REACH, _EXOME_REACH, _PANEL_REPEATS = 0.5, 0.8, 4
@@ -98,9 +100,7 @@ def _sharing(screened: Screened, recurrent: pl.DataFrame, is_screened: bool) -> 
         return Check("sharing", OK, share, f"{seen}, and no variant recurs like an artefact.")
     contaminated = tumours["contaminated"].sum()
     is_common = contaminated >= _MANY_TUMOURS * len(tumours)
-    known = false.filter(
-        pl.col("atlas_tumours") >= _KNOWN_HOTSPOT, pl.col("consequence") != SYNONYMOUS
-    )
+    known = false.filter(IS_KNOWN_HOTSPOT)
     altering = false.filter(pl.col("consequence") != SYNONYMOUS).sort(
         "carriers", descending=True, maintain_order=True
     )

@@ -100,7 +100,8 @@ def build_cohort(
     sites, notes = _with_silent_share(sites, screened.mutations) if method.screens else (sites, [])
     recurrent = _recurrent(screened)
     checks = check_cohort(annotated, screened, sites, recurrent)
-    sites = _with_screened_genes(sites, annotated, screened)
+    is_screened = method.screens and annotated.screening.screen
+    sites = _with_screened_genes(sites, annotated, screened) if is_screened else sites
     mutations = _with_dashes(MUTATIONS.conform(screened.mutations))
     facts = {
         "method": method.name,
@@ -114,7 +115,7 @@ def build_cohort(
     set_aside = pl.concat([annotated.set_aside, screened.set_aside], rechunk=False)
     return Cohort(
         mutations=Table(mutations, {**facts, "engineered": engineered, **_atlas_facts(annotated)}),
-        sites=Table(sites, facts),
+        sites=Table(SITES.conform(sites), facts | ({"screened": True} if is_screened else {})),
         tumours=Table(TUMOURS.conform(screened.tumours), facts),
         set_aside=Table(set_aside, facts),
         recurrent=Table(recurrent, facts),
@@ -171,8 +172,6 @@ def _recurrent(screened: Screened) -> pl.DataFrame:
 def _with_screened_genes(
     sites: pl.DataFrame, annotated: Annotated, screened: Screened
 ) -> pl.DataFrame:
-    if not annotated.method.screens:
-        return SITES.conform(sites)
     before, after = (
         rows.group_by("gene_id").len() for rows in (annotated.mutations, screened.mutations)
     )
@@ -180,13 +179,11 @@ def _with_screened_genes(
         "gene_id", set_aside=pl.col("len") - pl.col("len_right").fill_null(0)
     )
     lost = lost.filter(pl.col("set_aside") > 0).join(
-        annotated.genes["gene_id", "gene"], on="gene_id"
+        annotated.genes["gene_id", "gene", "protein_length"], on="gene_id"
     )
     genes = lost.join(screened.genes, on="gene_id", how="full", coalesce=True)
     genes = genes.with_columns(pl.lit(sites["class"][0]).alias("class"))
-    return SITES.conform(
-        sites.join(genes, on=["gene_id", "class"], how="left", maintain_order="left")
-    )
+    return sites.join(genes, on=["gene_id", "class"], how="left", maintain_order="left")
 
 
 def _atlas_facts(annotated: Annotated) -> dict[str, object]:

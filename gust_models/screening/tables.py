@@ -65,6 +65,7 @@ SITES = TableFormat(
         Column("place", int, "the gene's rank along the genome, which tells its neighbours"),
         # Of the whole gene, on its first row, and only where the screen touched it.
         Column("gene", str, "its symbol, if calls in it were set aside", added_later=True),
+        Column("protein_length", int, "its protein's residues, likewise", added_later=True),
         Column("set_aside", int, "its coding calls that the screen set aside", added_later=True),
         Column("p_troubled", float, "that its extra variants are artefacts", added_later=True),
     ),

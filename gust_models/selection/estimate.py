@@ -11,7 +11,7 @@ from gust_models.files.tables import Table
 from gust_models.methods import method_named
 from gust_models.screening.tables import same_cohort
 from gust_models.selection.likelihood import fit_selection
-from gust_models.selection.tables import SELECTION
+from gust_models.selection.tables import SCREEN_COLUMNS, SELECTION
 from gust_models.vocabulary import (
     CONSEQUENCES,
     DELETION,
@@ -98,6 +98,9 @@ def estimate_selection(mutations: Table, sites: Table) -> Table:
     counts = Counts.of(mutations.rows, sites.rows)
     genes = _with_screen(_gene_counts(mutations.rows), sites.rows)
     genes = _with_engineered(genes, mutations.facts.get("engineered", {}))
+    # Unscreened and earlier tables cannot say that nothing was in doubt.
+    if not (sites.facts.get("screened") or mutations.rows["p_false"].count()):
+        genes = genes.drop(column.name for column in SCREEN_COLUMNS)
     rows = counts.rows_of(genes["gene_id"])
     observed = counts.observed(counts.mutations)[rows]
     fixed = method_named(facts["method"]).frameshift_odds
@@ -126,7 +129,9 @@ def _gene_counts(mutations: pl.DataFrame) -> pl.DataFrame:
 def _with_screen(genes: pl.DataFrame, sites: pl.DataFrame) -> pl.DataFrame:
     """A gene whose calls were all set aside keeps a row, and doubts add up to one for the gene."""
     touched = sites.filter(pl.col("set_aside").is_not_null() | pl.col("p_troubled").is_not_null())
-    touched = touched.select("gene_id", "set_aside", "p_troubled", symbol="gene")
+    touched = touched.select(
+        "gene_id", "set_aside", "p_troubled", symbol="gene", length="protein_length"
+    )
     genes = genes.join(touched, on="gene_id", how="full", coalesce=True)
     after, doubtful = (
         pl.col("calls_after").fill_null(0),
@@ -135,6 +140,7 @@ def _with_screen(genes: pl.DataFrame, sites: pl.DataFrame) -> pl.DataFrame:
     sound = (1 - doubtful.fill_null(0)) * (1 - pl.col("p_troubled").fill_null(0))
     return genes.with_columns(
         gene=pl.coalesce("gene", "symbol"),
+        protein_length=pl.coalesce("protein_length", "length"),
         calls_before=after + pl.col("set_aside").fill_null(0),
         calls_after=after,
         p_false=(1 - sound).round(3),

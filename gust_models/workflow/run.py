@@ -227,7 +227,7 @@ class _Analyser:
         summary = cohort_summary(cohort, self.recorded) | calls_summary(genes, model)
         summary["group"] = group or None
         tables = (genes, cohort.mutations, cohort.tumours, cohort.sites)
-        findings = Findings(*tables, summary, self.conservation)
+        findings = Findings(*tables, summary, self.conservation, cohort.recurrent)
         return Analysis(cohort, selection, features, findings, model, transferred)
 
 
