@@ -22,10 +22,11 @@
         <expand macro="table" name="sites" label="sites" columns="@SITES_COLUMNS@"/>
         <expand macro="table" name="tumours" label="tumours" columns="@TUMOURS_COLUMNS@"/>
         <expand macro="table" name="set_aside" label="calls set aside" columns="@SET_ASIDE_COLUMNS@"/>
+        <expand macro="table" name="recurrent" label="recurrent variants" columns="@RECURRENT_COLUMNS@"/>
         <expand macro="file" name="summary" file="summary.json" format="json" label="summary"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <param name="inputs" value="cohort.maf" ftype="tabular"/>
             <param name="species" value="simulated"/>
             <param name="method" value="paper"/>
@@ -38,7 +39,7 @@
             <expand macro="output_has" name="summary" pattern="&quot;read&quot;: [1-9]"/>
             <expand macro="output_has" name="sites" pattern="\nSIM00001\t"/>
         </test>
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <param name="inputs" value="T1.snvs.vcf,T1.indels.vcf,T2.vcf" ftype="vcf"/>
             <section name="reference">
                 <param name="history" value="simulated.ref" ftype="npz"/>
@@ -54,6 +55,18 @@
             </section>
             <expand macro="output_has" name="tumours" pattern="\nT1\tm1\t.*\na b'\(c\)\$x\tm2\t.*\n$"/>
             <expand macro="output_has" name="set_aside" pattern="calls/T2.vcf\t.*exclu"/>
+        </test>
+        <test expect_num_outputs="6">
+            <param name="inputs" value="cohort.maf" ftype="tabular"/>
+            <param name="species" value="simulated"/>
+            <section name="screen">
+                <param name="keep" value="region.bed" ftype="bed"/>
+                <param name="keep_hypermutators" value="true"/>
+                <param name="no_screen" value="true"/>
+            </section>
+            <expand macro="output_has" name="recurrent" pattern="\tONC1\tmissense\t"/>
+            <expand macro="output_has" name="summary" pattern="&quot;screen&quot;: false"/>
+            <expand macro="output_has" name="summary" pattern="&quot;keep_hypermutators&quot;: true"/>
         </test>
         <test expect_failure="true" expect_exit_code="1">
             <param name="inputs" value="no_position.tsv" ftype="tabular"/>
@@ -100,6 +113,10 @@ The method that you choose here is followed by all the later steps. Next is *GUS
 **Calls set aside**
 
 @SET_ASIDE_HELP@
+
+**Recurrent variants**
+
+@RECURRENT_HELP@
     ]]></help>
     <expand macro="citations"/>
 </tool>

@@ -107,7 +107,7 @@
 - *protein*: the residues, with X where one is not known
 - *rates*: changes per billion years at each residue, separated by commas
 ]]></token>
-    <token name="@FEATURES_COLUMNS@">gene,gene_id,input_gene,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,protein_length,engineered,r_missense,r_truncating,r_peak,r_summit,c_summit,r_length,e_gene,e_summit,summit_start,summit_end,evidence_combined,evidence_strongest,evidence_burden,evidence_missense,evidence_nonsense,evidence_frameshift,evidence_inframe,evidence_truncating,evidence_scattered,evidence_truncating_share,evidence_residue,evidence_window,evidence_residue_share,evidence_window_share,clustering,truncating_sites,hotspot_count,hotspot_changes,hotspot_mutability,expected_altering,excess_altering,excess_missense,excess_truncating,excess_silent,loss_against_gain,even_excess,r_scattered,r_inframe,r_recurrent,r_tumours,z_quiet,z_clonal,z_severe,local_rate,cohort_tumours,cohort_density,cohort_shape,cohort_recurrence,cohort_standouts,expected_capped,altering,hotspot_residue,window_start,window_count,expected_missense,expected_truncating,expected_at_residue,expected_in_window,atlas_prior,atlas_odds,atlas_hotspot,atlas_role,atlas_gain,atlas_loss,atlas_reason</token>
+    <token name="@FEATURES_COLUMNS@">gene,gene_id,input_gene,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,protein_length,engineered,calls_before,calls_after,p_false,r_missense,r_truncating,r_peak,r_summit,c_summit,r_length,e_gene,e_summit,summit_start,summit_end,evidence_combined,evidence_strongest,evidence_burden,evidence_missense,evidence_nonsense,evidence_frameshift,evidence_inframe,evidence_truncating,evidence_scattered,evidence_truncating_share,evidence_residue,evidence_window,evidence_residue_share,evidence_window_share,clustering,truncating_sites,hotspot_count,hotspot_changes,hotspot_mutability,expected_altering,excess_altering,excess_missense,excess_truncating,excess_silent,loss_against_gain,even_excess,r_scattered,r_inframe,r_recurrent,r_tumours,z_quiet,z_clonal,z_severe,local_rate,cohort_tumours,cohort_density,cohort_shape,cohort_recurrence,cohort_standouts,expected_capped,altering,hotspot_residue,window_start,window_count,expected_missense,expected_truncating,expected_at_residue,expected_in_window,atlas_prior,atlas_odds,atlas_hotspot,atlas_role,atlas_gain,atlas_loss,atlas_reason</token>
     <token name="@FEATURES_HELP@"><![CDATA[
 - *gene*: current symbol
 - *gene_id*: stable id: Ensembl, without a version
@@ -127,6 +127,9 @@
 - *log_phi_high*: its upper end
 - *protein_length*: residues in the protein
 - *engineered*: the gene carries an engineered allele, not counted here
+- *calls_before*: its coding calls before the screen
+- *calls_after*: those that count
+- *p_false*: that its evidence is inherited variants or artefacts
 - *r_missense*: missense share of the five kinds of mutation
 - *r_truncating*: nonsense and frameshift share of them
 - *r_peak*: share of missense with another within 15 residues
@@ -206,7 +209,7 @@
 - *go_slim*: the ones among them that are in the slim
 - *keywords*: UniProt keywords, without those about disease
 ]]></token>
-    <token name="@GENES_COLUMNS@">gene,gene_id,input_gene,call,p_og,p_tsg,p_pg,q_value,reason,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,sensitivity,specificity,fdr,high_confidence,engineered,protein_length,r_missense,r_truncating,r_peak,r_summit,c_summit,r_length,e_gene,e_summit,summit_start,summit_end,evidence_combined,evidence_strongest,evidence_burden,evidence_missense,evidence_nonsense,evidence_frameshift,evidence_inframe,evidence_truncating,evidence_scattered,evidence_truncating_share,evidence_residue,evidence_window,evidence_residue_share,evidence_window_share,clustering,truncating_sites,hotspot_count,hotspot_changes,hotspot_mutability,expected_altering,excess_altering,excess_missense,excess_truncating,excess_silent,loss_against_gain,even_excess,r_scattered,r_inframe,r_recurrent,r_tumours,z_quiet,z_clonal,z_severe,local_rate,cohort_tumours,cohort_density,cohort_shape,cohort_recurrence,cohort_standouts,expected_capped,cohort_q_value,cohort_p_og,cohort_p_tsg,known_role,role_doubt,atlas_prior,atlas_odds,atlas_hotspot,atlas_role,atlas_gain,atlas_loss</token>
+    <token name="@GENES_COLUMNS@">gene,gene_id,input_gene,call,p_og,p_tsg,p_pg,q_value,reason,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,sensitivity,specificity,fdr,high_confidence,engineered,protein_length,r_missense,r_truncating,r_peak,r_summit,c_summit,r_length,e_gene,e_summit,summit_start,summit_end,evidence_combined,evidence_strongest,evidence_burden,evidence_missense,evidence_nonsense,evidence_frameshift,evidence_inframe,evidence_truncating,evidence_scattered,evidence_truncating_share,evidence_residue,evidence_window,evidence_residue_share,evidence_window_share,clustering,truncating_sites,hotspot_count,hotspot_changes,hotspot_mutability,expected_altering,excess_altering,excess_missense,excess_truncating,excess_silent,loss_against_gain,even_excess,r_scattered,r_inframe,r_recurrent,r_tumours,z_quiet,z_clonal,z_severe,local_rate,cohort_tumours,cohort_density,cohort_shape,cohort_recurrence,cohort_standouts,expected_capped,cohort_q_value,cohort_p_og,cohort_p_tsg,known_role,role_doubt,atlas_prior,atlas_odds,atlas_hotspot,atlas_role,atlas_gain,atlas_loss,calls_before,calls_after,p_false</token>
     <token name="@GENES_HELP@"><![CDATA[
 - *gene*: current symbol
 - *gene_id*: stable id: Ensembl, without a version
@@ -297,8 +300,11 @@
 - *atlas_role*: mean log odds of an oncogene in the cohorts that it drives
 - *atlas_gain*: its extra missense and in-frame mutations in those
 - *atlas_loss*: its extra scattered truncations in those
+- *calls_before*: its coding calls before the screen
+- *calls_after*: those that count
+- *p_false*: that its evidence is inherited variants or artefacts
 ]]></token>
-    <token name="@MUTATIONS_COLUMNS@">sample,individual,chrom,pos,ref,alt,gene_id,gene,input_gene,transcript,consequence,residue,protein_change,protein_length,class,context,allele_fraction,human_gene_id,human_residue</token>
+    <token name="@MUTATIONS_COLUMNS@">sample,individual,chrom,pos,ref,alt,gene_id,gene,input_gene,transcript,consequence,residue,protein_change,protein_length,class,context,allele_fraction,human_gene_id,human_residue,p_false</token>
     <token name="@MUTATIONS_HELP@"><![CDATA[
 - *sample*: the tumour's name
 - *individual*: its animal or patient, from the sheet or by sharing
@@ -319,6 +325,7 @@
 - *allele_fraction*: share of the tumour's reads, if known
 - *human_gene_id*: the human orthologue, if the atlas has it
 - *human_residue*: the residue in the atlas's protein, if sure
+- *p_false*: as in recurrent.tsv, for a recurrent variant
 ]]></token>
     <token name="@RANKING_COLUMNS@">gene,gene_id,probability,rank,status,above_threshold,driving_variables,orthologue,one_to_one</token>
     <token name="@RANKING_HELP@"><![CDATA[
@@ -331,6 +338,22 @@
 - *driving_variables*: the variables that raise the score most, with their log odds
 - *orthologue*: with --orthologues, the human gene whose score this is
 - *one_to_one*: with --orthologues, whether each is the other's only orthologue
+]]></token>
+    <token name="@RECURRENT_COLUMNS@">chrom,pos,ref,alt,gene_id,gene,consequence,protein_change,carriers,p_false,sign,set_aside,atlas_tumours</token>
+    <token name="@RECURRENT_HELP@"><![CDATA[
+- *chrom*: chromosome, without ``chr``
+- *pos*: first replaced base; for an insertion, the base before it
+- *ref*: reference bases; ``-`` for none
+- *alt*: the tumour's bases; ``-`` for none
+- *gene_id*: stable id: Ensembl, without a version
+- *gene*: current symbol
+- *consequence*: synonymous, missense, nonsense, frameshift, inframe, splice, start_loss or stop_loss
+- *protein_change*: as in ``p.Q61L``
+- *carriers*: individuals that have it
+- *p_false*: probability that it is inherited or an artefact
+- *sign*: what most suggests that, if it is above 0.1
+- *set_aside*: its calls were not counted
+- *atlas_tumours*: the atlas's tumours with such a change at that residue
 ]]></token>
     <token name="@RULE_20_20_COLUMNS@">gene,gene_id,call,rule,agrees,mutations,r_truncating,r_recurrent_missense,known_role,role_doubt</token>
     <token name="@RULE_20_20_HELP@"><![CDATA[
@@ -345,7 +368,7 @@
 - *known_role*: OG or TSG in the literature; it decides no call
 - *role_doubt*: contested if that differs; else unclear for a role under 0.8
 ]]></token>
-    <token name="@SELECTION_COLUMNS@">gene,gene_id,input_gene,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,protein_length,engineered</token>
+    <token name="@SELECTION_COLUMNS@">gene,gene_id,input_gene,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,protein_length,engineered,calls_before,calls_after,p_false</token>
     <token name="@SELECTION_HELP@"><![CDATA[
 - *gene*: current symbol
 - *gene_id*: stable id: Ensembl, without a version
@@ -365,6 +388,9 @@
 - *log_phi_high*: its upper end
 - *protein_length*: residues in the protein
 - *engineered*: the gene carries an engineered allele, not counted here
+- *calls_before*: its coding calls before the screen
+- *calls_after*: those that count
+- *p_false*: that its evidence is inherited variants or artefacts
 ]]></token>
     <token name="@SET_ASIDE_COLUMNS@">file,line,sample,chrom,pos,ref,alt,input_gene,consequence,reason</token>
     <token name="@SET_ASIDE_HELP@"><![CDATA[
@@ -379,7 +405,7 @@
 - *consequence*: as in mutations.tsv, or noncoding
 - *reason*: why the row was not used
 ]]></token>
-    <token name="@SITES_COLUMNS@">gene_id,class,synonymous,missense,nonsense,splice,place</token>
+    <token name="@SITES_COLUMNS@">gene_id,class,synonymous,missense,nonsense,splice,place,gene,protein_length,set_aside,p_troubled</token>
     <token name="@SITES_HELP@"><![CDATA[
 - *gene_id*: stable id: Ensembl, without a version
 - *class*: class of substitution
@@ -388,6 +414,10 @@
 - *nonsense*: those that make a stop codon
 - *splice*: those at essential splice sites
 - *place*: the gene's rank along the genome, which tells its neighbours
+- *gene*: its symbol, if calls in it were set aside
+- *protein_length*: its protein's residues, likewise
+- *set_aside*: its coding calls that the screen set aside
+- *p_troubled*: that its extra variants are artefacts
 ]]></token>
     <token name="@TRUTH_COLUMNS@">gene,gene_id,role,tumour_share,log_omega,log_phi</token>
     <token name="@TRUTH_HELP@"><![CDATA[
@@ -407,6 +437,6 @@
 - *private*: its coding calls that no other individual has
 - *used*: its rows in mutations.tsv
 - *dropped*: why the whole tumour was set aside, if it was
-- *contaminated*: it shares more silent variants than chance explains
+- *contaminated*: a tenth of its calls, and at least three, recur falsely
 ]]></token>
 </macros>

@@ -81,6 +81,11 @@
         #for $file in $cohort.exclude or []
             --exclude '$file'
         #end for
+        #for $file in $screen.keep or []
+            --keep '$file'
+        #end for
+        $screen.keep_hypermutators
+        $screen.no_screen
         #for $name in filter(None, map(str.strip, str($vcf.tumour or '').split(',')))
             --tumour='$name'
         #end for
@@ -205,7 +210,12 @@
                 <expand macro="plain_text"/>
             </param>
             <param argument="--genes" type="data" format="@USER_TABLE@" optional="true" label="What a panel sequenced" help="A list of genes or a BED file. Leave it empty for exomes and genomes."/>
-            <param argument="--exclude" type="data" format="vcf,vcf_bgzip,bcf,bed,picard_interval_list" multiple="true" optional="true" label="Variants or regions to set aside" help="Such as a mouse strain's germline variants."/>
+            <param argument="--exclude" type="data" format="vcf,vcf_bgzip,bcf,bed,picard_interval_list,@USER_TABLE@" multiple="true" optional="true" label="Variants or regions to set aside" help="Such as a mouse strain's germline variants."/>
+        </section>
+        <section name="screen" title="Overruling the default method's screen">
+            <param argument="--keep" type="data" format="vcf,vcf_bgzip,bcf,bed,picard_interval_list,@USER_TABLE@" multiple="true" optional="true" label="Variants or regions that you trust" help="They count however they recur. A VCF, a BED file, or rows of the recurrent variants with their header."/>
+            <param argument="--keep-hypermutators" type="boolean" truevalue="--keep-hypermutators" falsevalue="" checked="false" label="Drop no tumour for its many mutations"/>
+            <param argument="--no-screen" type="boolean" truevalue="--no-screen" falsevalue="" checked="false" label="Count every coding call" help="Inherited variants and artefacts will pass for drivers."/>
         </section>
         <section name="vcf" title="Reading VCFs">
             <param argument="--tumour" type="text" optional="true" label="Sample columns that are tumours" help="Names or patterns such as *_T, separated by commas. Needed only where a file does not tell.">
@@ -406,6 +416,12 @@ mutations that are no evidence of selection::
 
 Every tumour then needs a row. To give a tumour another name, add the column *file* with the name
 of its element.
+
+**The screen**
+
+Inherited variants and artefacts recur as hotspots do. The default method gives each recurrent variant
+a probability of being false, and sets it aside from 0.8. The *recurrent variants* list them all. To
+keep one that you trust, give its row and the header under *Overruling the default method's screen*.
     ]]></token>
     <token name="@GENES_INTRODUCTION@"><![CDATA[
 **Reading the gene table**
@@ -414,7 +430,8 @@ It has a row for each mutated gene, the strongest evidence first. The *call* is 
 **TSG** (tumour suppressor), **PG** (passenger) or **undetermined**, and *reason* says why in words.
 The call draws on an atlas of other cohorts, and *cohort_q_value* is from your cohort alone. Where
 *role_doubt* is **contested**, the literature has the other role. The leading ``#`` lines name the
-model, its measured accuracy and the human cancers that the cohort resembles.
+model, its measured accuracy and the human cancers that the cohort resembles. *calls_before* and
+*calls_after* show what the screen took from a gene, and *p_false* the doubt that remains.
 
 **Limits**
 

@@ -12,6 +12,9 @@
         #if $tumours
             ln -s '$tumours' results/tumours.tsv &&
         #end if
+        #if $recurrent
+            ln -s '$recurrent' results/recurrent.tsv &&
+        #end if
         #if $summary
             ln -s '$summary' results/summary.json &&
         #end if
@@ -30,6 +33,7 @@
         <param name="genes" type="data" format="tabular" label="Table of genes" help="From GUST predict."/>
         <param name="mutations" type="data" format="tabular" label="Table of mutations" help="From GUST annotate."/>
         <param name="tumours" type="data" format="tabular" optional="true" label="Table of tumours" help="From GUST annotate."/>
+        <param name="recurrent" type="data" format="tabular" optional="true" label="Table of recurrent variants" help="From GUST annotate. With it, the report lists those that were set aside."/>
         <param name="summary" type="data" format="json" optional="true" label="Summary" help="From GUST annotate. With it, the report shows the checks of the cohort."/>
         <param argument="--gene" type="text" optional="true" label="Also draw these genes" help="Symbols or ids, separated by commas.">
             <expand macro="plain_text"/>

@@ -54,7 +54,7 @@
         <expand macro="conservation"/>
         <param argument="--no-report" type="boolean" truevalue="--no-report" falsevalue="" checked="false" label="Skip the report and its figures"/>
         <param name="outputs" type="select" display="checkboxes" multiple="true" optional="true" label="Further outputs">
-            <option value="checks" selected="true">The calls set aside, the tumours and the summary</option>
+            <option value="checks" selected="true">The calls set aside, the recurrent variants, the tumours and the summary</option>
             <option value="cohort">The mutations and sites, which GUST compare cohorts needs</option>
             <option value="features">The selection and the features, for training or an atlas</option>
             <option value="rule">The 20/20 rule beside the calls</option>
@@ -68,6 +68,7 @@
             <filter>not no_report and not group_by</filter>
         </expand>
         <expand macro="result_table" name="set_aside" label="calls set aside" columns="@SET_ASIDE_COLUMNS@" when="'checks' in (outputs or [])"/>
+        <expand macro="result_table" name="recurrent" label="recurrent variants" columns="@RECURRENT_COLUMNS@" when="'checks' in (outputs or [])"/>
         <expand macro="result_table" name="tumours" label="tumours" columns="@TUMOURS_COLUMNS@" when="'checks' in (outputs or [])"/>
         <expand macro="result_file" name="summary" file="summary.json" format="json" label="summary" when="'checks' in (outputs or [])"/>
         <expand macro="result_table" name="mutations" label="mutations" columns="@MUTATIONS_COLUMNS@" when="'cohort' in (outputs or [])"/>
@@ -79,7 +80,7 @@
         <expand macro="result_file" name="model_file" file="transfer/model.skops" format="zip" label="mouse model" when="transfer"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="7">
+        <test expect_num_outputs="8">
             <param name="inputs" value="cohort.maf.gz" ftype="tabular.gz"/>
             <section name="reference">
                 <param name="installed" value="simulated"/>
