@@ -7,7 +7,7 @@ from pathlib import Path
 from gust_models.calling.tables import AGREEMENT_20_20, GENES, RULE_20_20
 from gust_models.files import names
 from gust_models.files.tables import Column, TableFormat
-from gust_models.screening.tables import MUTATIONS, SET_ASIDE, SITES, TUMOURS
+from gust_models.screening.tables import MUTATIONS, RECURRENT, SET_ASIDE, SITES, TUMOURS
 from gust_models.selection.tables import FEATURES, SELECTION
 
 PAGE = Path(__file__).parents[1] / "docs" / "formats.md"
@@ -18,6 +18,7 @@ _FILES = {
     names.SITES_FILE: SITES,
     names.TUMOURS_FILE: TUMOURS,
     names.SET_ASIDE_FILE: SET_ASIDE,
+    names.RECURRENT_FILE: RECURRENT,
     names.SELECTION_FILE: SELECTION,
     names.FEATURES_FILE: FEATURES,
     names.RULE_FILE: RULE_20_20,
@@ -31,7 +32,8 @@ _INTRODUCTION = """\
 Tables are tab-separated UTF-8. Leading `# key: value` lines give the format and its version, the
 method, the species, and a `cohort_id` by which later steps refuse tables of different runs. An empty
 cell is unknown. Text that a spreadsheet would run, such as `=1+1`, gets a leading apostrophe, which
-GUST's own readers remove. Evidence columns and q-values are empty under `--method paper`.
+GUST's own readers remove. Evidence columns and q-values are empty under `--method paper`,
+as are `calls_before`, `calls_after` and a gene's `p_false`, which `--no-screen` also leaves empty.
 
 ## summary.json
 
