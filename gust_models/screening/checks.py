@@ -1,5 +1,6 @@
 """Plain verdicts on a cohort, and the stops where no call could be trusted."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -248,8 +249,17 @@ def _panel(annotated: Annotated, screened: Screened) -> Check:
     is_artefact = tumours["contaminated"].any() and (whole.hits == 1).sum() >= len(events) / 4
     if whole.is_confined or (whole.is_repetitive and not is_artefact):
         finding = f"this looks like a gene panel, not an exome: {whole}"
-    elif quieter := _confined_tumours(events, tumours, sizes):
-        finding = quieter
+    elif quieter := _quiet_tumours(events, tumours, sizes, lambda it: it.is_confined):
+        finding = f"many tumours look like a gene panel's: {quieter}"
+    elif not is_artefact and (
+        quieter := _quiet_tumours(events, tumours, sizes, lambda it: it.is_repetitive)
+    ):
+        # Too weak a sign to stop on: quiet exomes with many drivers give it too.
+        verdict = (
+            f"Some tumours may be a gene panel's: {quieter}. If so, its genes seem drivers too "
+            "easily; give --genes, or analyse those tumours apart."
+        )
+        return Check("panel", WARNING, reach, verdict)
     else:
         return Check("panel", OK, reach, "The mutations are spread as over an exome or genome.")
     if not annotated.method.screens:
@@ -260,15 +270,19 @@ def _panel(annotated: Annotated, screened: Screened) -> Check:
     )
 
 
-def _confined_tumours(events: pl.DataFrame, tumours: pl.DataFrame, sizes: np.ndarray) -> str | None:
+def _quiet_tumours(
+    events: pl.DataFrame,
+    tumours: pl.DataFrame,
+    sizes: np.ndarray,
+    is_panel: Callable[[_Spread], bool],
+) -> str | None:
     """Tumours on a panel are the quietest of a mixed cohort."""
     ordered = tumours.sort("used", "sample")["sample"]
     for part, name in ((2, "half"), (3, "third"), (5, "fifth")):
         quiet = ordered.head(len(ordered) // part)
         spread = _Spread.of(events.filter(pl.col("sample").is_in(quiet.implode())), sizes)
-        if spread.is_confined:
-            named = first_few(quiet.to_list(), _VARIANTS_NAMED)
+        if is_panel(spread):
             return (
-                f"many tumours look like a gene panel's: in the quieter {name} ({named}), {spread}"
+                f"in the quieter {name} ({first_few(quiet.to_list(), _VARIANTS_NAMED)}), {spread}"
             )
     return None
