@@ -41,7 +41,7 @@ def reason(method: Method) -> pl.Expr:
             pl.concat_str(findings, "atlas_reason", separator=". Atlas: ", ignore_nulls=True),
         )
     is_suggestive = (1 - pl.col("p_pg") >= SUGGESTIVE) & method.has_evidence
-    text = (
+    text: pl.Expr = (
         pl.when(_call.is_in(DRIVER_ROLES))
         .then(findings)
         .when(_call == PG)

@@ -39,7 +39,7 @@ def protein_figures(
     """A figure for each row of `genes`, which are rows of a gene table."""
     mutations = mutations.join(genes, on="gene_id", how="semi")
     curves = rate_curves(mutations, conservation)
-    headings = genes.select("gene", "call", "role_doubt", "tumours")
+    headings = genes.select("gene", "call", "role_doubt", "tumours", "calls_before")
     profiles = protein_profiles(genes, mutations).hstack(headings)
     return [_Protein(row, curves.get(row["gene_id"], [])).figure for row in profiles.to_dicts()]
 
@@ -72,6 +72,8 @@ class _Protein:
                 self._marks([x], [y - 0.21], mark)
                 self._text(x + 0.07, y - 0.21, key)
                 x += 0.24 + 0.062 * len(key)
+        if not any(gene["totals"]) and gene["calls_before"]:
+            self._text(0.08, y - 0.21, f"{gene['calls_before']:,} set aside by the screen")
 
     def _summit_and_density(self) -> None:
         if self.profile["summit_start"]:
