@@ -34,7 +34,9 @@ def test_the_steps_equal_one_run_with_the_bundled_atlas_and_with_none(gust, shar
     alone, _ = steps(gust, calls, "--no-atlas")
     assert genes.facts["atlas"] == api.load_atlas().id and genes.rows["atlas_odds"].count()
     assert "atlas" not in alone.facts and not alone.rows["atlas_odds"].count()
-    both = genes.rows.join(alone.rows.filter(pl.col("q_value") < 0.5), on="gene_id")
+    # The screen draws on the atlas too.
+    ours, own = (api.analyse(calls, screen=False, **how).genes for how in ({}, {"atlas": None}))
+    both = ours.join(own.filter(pl.col("q_value") < 0.5), on="gene_id")
     assert len(both) and both["cohort_q_value"].equals(both["q_value_right"])
 
 

@@ -44,7 +44,7 @@ def test_both_methods_write_the_same_columns_and_account_for_every_row(cohort):
         assert rows["read"] == rows["kept"] + rows["set_aside"] == len(cohort.calls)
 
 
-def test_each_group_is_analysed_as_if_alone(gust, cohort):
+def test_but_for_the_screen_each_group_is_analysed_as_if_alone(gust, cohort):
     calls = cohort.calls.with_columns(is_even=pl.col(SAMPLE).str.tail(1).cast(int) % 2 == 0)
     strain = pl.when("is_even").then(pl.lit("C57BL/6J")).otherwise(pl.lit("../FVB"))
     sheet = saved(calls.select(sample=SAMPLE, Strain=strain).unique(), "sheet.tsv")
@@ -54,6 +54,9 @@ def test_each_group_is_analysed_as_if_alone(gust, cohort):
     alone = saved(calls.filter("is_even").drop("is_even"), "alone.maf")
     gust("run", alone, *cohort.reference, *QUICK, "--out", "alone")
     assert drivers("alone/genes.tsv")
+    assert drivers("out/C57BL_6J/genes.tsv") == drivers("alone/genes.tsv")
+    gust(*grouped, "--group-by", "strain", "--no-screen")
+    gust("run", alone, *cohort.reference, "--no-screen", *QUICK, "--out", "alone")
     assert read("out/C57BL_6J/genes.tsv").equals(read("alone/genes.tsv"))
     assert "no column 'sex'" in gust(*grouped, "--group-by", "sex", status=2).err
     gust(*grouped)

@@ -25,7 +25,8 @@ def test_egfr_has_other_hotspots_in_lung_than_in_glioma(gust, shared):
     assert 712 <= egfr["hotspot_start"] <= 979, "the kinase domain"
     assert egfr["hotspot_a"] >= 20 > 1 >= egfr["hotspot_b"]
     assert rows.filter(pl.col("q_hotspots") <= 0.05)["gene"].to_list() == ["EGFR"]
-    assert rows.filter(gene="IDH1")["pattern"].item() == "private"
+    thymus = compare_cohorts(read_results([Path("LUAD"), tcga(gust, shared, "THYM")]))
+    assert thymus.differences.filter(gene="GTF2I")["pattern"].item() == "private"
 
 
 def test_liver_shares_ctnnb1_and_hras_is_private_to_mouse(gust, shared):

@@ -137,7 +137,7 @@ def test_the_published_method_on_a_contaminated_cohort(gust, shared, tmp_path):
     calls = shared / "cohorts/mouse/mmBRCA.maf.gz"
     gust("run", calls, "--species", "mouse", "--method", "paper", "--out", ".")
     text, genes = page_text(tmp_path), GENES.read(tmp_path / "genes.tsv").rows
-    assert text.index("do not trust its calls here") < text.index(genes["gene"][0])
+    assert text.index("do not trust calls in their genes") < text.index(genes["gene"][0])
     assert all(gene in text for gene in genes.filter(pl.col("call") == "TSG")["gene"])
     assert not (tmp_path / "figures/qq.png").exists()
 

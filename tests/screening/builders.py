@@ -15,6 +15,7 @@ from gust_models.simulation.mutagen import made_up_reference
 from gust_models.simulation.options import Scenario
 
 SAMPLE = "Tumor_Sample_Barcode"
+IS_SILENT = pl.col("Consequence") == "synonymous_variant"
 
 
 @cache
@@ -31,6 +32,18 @@ def simulated(**settings):
 
 def calls(**settings):
     return simulated(**settings).calls
+
+
+def foreign(count, seed=9):
+    """Substitutions that are not in the cohort of seed 0."""
+    substitutions = calls(seed=seed).filter(
+        pl.col("Consequence").is_in(["synonymous_variant", "missense_variant"])
+    )
+    return substitutions.sample(count, seed=0)
+
+
+def hotspot():
+    return calls(seed=8).filter(Consequence="missense_variant").head(1)
 
 
 def tumour(number):

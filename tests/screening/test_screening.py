@@ -3,32 +3,26 @@ import polars as pl
 import pytest
 
 from gust_models.errors import GustError
-from gust_models.screening.contamination import SHARED
-from gust_models.screening.screen import CLUSTERED, CROWDED, dependent_calls, is_doubted
+from gust_models.screening.screen import (
+    CLUSTERED,
+    CROWDED,
+    FALSE_RECURRENCE,
+    dependent_calls,
+    is_doubted,
+)
 from tests.screening.builders import (
+    IS_SILENT,
     SAMPLE,
     calls,
     carriers,
     check,
     cohort_of,
     families,
+    foreign,
     given_to,
+    hotspot,
     tumour,
 )
-
-IS_SILENT = pl.col("Consequence") == "synonymous_variant"
-
-
-def foreign(count, seed=9):
-    """Substitutions that are not in the cohort of seed 0."""
-    substitutions = calls(seed=seed).filter(
-        pl.col("Consequence").is_in(["synonymous_variant", "missense_variant"])
-    )
-    return substitutions.sample(count, seed=0)
-
-
-def hotspot():
-    return calls(seed=8).filter(Consequence="missense_variant").head(1)
 
 
 def test_a_clean_cohort_passes_every_check(tmp_path):
@@ -104,7 +98,9 @@ def test_strain_variants_go_while_a_driver_across_backgrounds_stays(tmp_path):
     assert cohort.tumours.rows["contaminated"].all()
     assert (carriers(cohort, first), carriers(cohort, second)) == (0, 0)
     assert carriers(cohort, hotspot()) == 14
-    assert (cohort.set_aside.rows["reason"] == SHARED).sum() == pytest.approx(2400, rel=0.05)
+    assert (cohort.set_aside.rows["reason"] == FALSE_RECURRENCE).sum() == pytest.approx(
+        2400, rel=0.05
+    )
 
 
 def test_only_the_tumours_that_carry_strain_variants_are_marked(tmp_path):
@@ -183,13 +179,13 @@ def test_a_callers_filter_is_no_batch_however_many_calls_fail_it():
 
 
 @pytest.mark.parametrize("sharers", [2, 3, 5, 12, 40])
-def test_a_few_variants_that_travel_together_count_once(tmp_path, sharers):
+def test_a_few_variants_that_travel_together_are_set_aside(tmp_path, sharers):
     block = foreign(60).filter(~IS_SILENT).unique("Gene", maintain_order=True).head(5)
     tumours = range(1, sharers + 1)
     cohort = cohort_of(tmp_path, calls(), given_to(block, *tumours), given_to(hotspot(), 1, 20, 30))
-    assert [carriers(cohort, block.slice(row, 1)) for row in range(5)] == [1] * 5
+    assert [carriers(cohort, block.slice(row, 1)) for row in range(5)] == [0] * 5
     assert carriers(cohort, hotspot()) == 3
-    assert check(cohort, "sharing").level == "note"
+    assert "5 variants recur like" in check(cohort, "sharing").verdict
 
 
 def test_a_variant_in_every_tumour_is_questioned(tmp_path):
@@ -205,7 +201,7 @@ def test_a_hotspot_that_is_lost_with_strain_variants_is_named(tmp_path):
     cohort = cohort_of(
         tmp_path, calls(), given_to(foreign(30), *range(1, 11)), given_to(lone, *range(1, 12))
     )
-    assert f"only variant: {lone['Gene'][0]} " in check(cohort, "sharing").verdict
+    assert f"the commonest: {lone['Gene'][0]} " in check(cohort, "sharing").verdict
 
 
 def test_a_few_exomes_do_not_hide_a_panel(tmp_path):

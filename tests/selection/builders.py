@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from gust_models.files.tables import Table
+from gust_models.screening.tables import MUTATIONS, SITES
 
 
 def log_likelihood(observed, sites, log_omega, log_phi):
@@ -29,6 +30,5 @@ def step_tables(mutations, sites, method="paper"):
     mutations = mutations.with_columns(
         gene="gene_id", input_gene="gene_id", sample=pl.lit("t"), protein_length=100
     )
-    return Table(mutations, facts), Table(
-        sites.with_columns(splice=0, place=pl.col("gene_id").rank("dense")), facts
-    )
+    sites = sites.with_columns(splice=0, place=pl.col("gene_id").rank("dense"))
+    return Table(MUTATIONS.conform(mutations), facts), Table(SITES.conform(sites), facts)

@@ -63,4 +63,4 @@ def test_tables_from_before_the_atlas_go_through_every_later_step(gust):
 def test_an_atlas_of_the_first_format_opens():
     atlas = load_atlas(EARLIER.parent / "atlas-1.zip")
     assert atlas.cohorts.rows() == [("first", "first", 150), ("second", "second", 150)]
-    assert len(atlas.changes) and atlas.weights["new"] < 0
+    assert len(atlas.changes) and len(atlas.troubled) and atlas.weights["new"] < 0
