@@ -44,7 +44,8 @@ class Host:
 
 class Planter:
     def __init__(self, host: Host, seed: int) -> None:
-        self.calls, self.donor = host.annotated.mutations, host.donor
+        self.calls = host.annotated.mutations
+        self.donor = host.donor.join(host.annotated.genes, "gene_id", "semi", maintain_order="left")
         self.tumours = host.annotated.samples["sample"].to_numpy()
         self.rng = np.random.default_rng(seed)
 

@@ -103,7 +103,8 @@ def renumbered(calls: pl.DataFrame, protein: pl.Expr) -> pl.Series:
 
     An isoform of another length is numbered like it up to where they differ, and shifted after.
     """
-    named = pl.col("protein_change").str.extract(r"^p\.([A-WY])\d")
+    # Older files write in-frame changes as p.ELREA746del and p.709_710ET>D.
+    named = pl.col("protein_change").str.extract(r"^p\.(?:\d+_\d+)?([A-WY])[A-Z]*[\d>]")
     residue = pl.col("residue").cast(int)
     shifted = residue + protein.str.len_bytes().cast(int) - pl.col("protein_length")
 

@@ -34,6 +34,8 @@ _MUTABLE_SITES = 0.03
 # Rates are for each e-fold of carriers. A driver gene has this many hotspots, and a clean pipeline
 # this many artefacts in all, which are rare: they thin out by this power of the share unaffected.
 _HOTSPOTS, _USUAL_ARTEFACTS, _RARITY = 0.5, 0.1, 6
+# As many again are in nearly every tumour, where the reference is not the animals' own genome.
+_UNIVERSALITY = 24
 # Variants of one cause tell about those whose log count of carriers is this near.
 _CARRIER_SPREAD = 0.5
 # Of false substitutions; and the false indels that come with each.
@@ -135,6 +137,7 @@ class _Rates:
         self.kernel = np.exp(-np.abs(np.subtract.outer(scale, scale)) / _CARRIER_SPREAD)
         self.kernel /= 2 * _CARRIER_SPREAD
         self.usual = _USUAL_ARTEFACTS * (1 - carriers / (individuals + 1)) ** _RARITY
+        self.usual += _USUAL_ARTEFACTS * (carriers / individuals) ** _UNIVERSALITY
         self.kind = np.where(silent, _SILENT_SHARE, 1 - _SILENT_SHARE)
         expected, share, sites = variants.select("expected", "share", "sites").to_numpy().T
         again = (expected / sites / _MUTABLE_SITES / 2).clip(max=0.5)

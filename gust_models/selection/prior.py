@@ -141,8 +141,8 @@ class Profiles:
         whole, near = between(row << 32, (row + 1) << 32), between(asked - _REACH, asked + _REACH)
         even = 5 + 0.25 * whole
         region = (even + near * length / (2 * _REACH + 1)) / (even + whole)
-        peak, hot = calls["peak"].fill_null(0).to_numpy(), calls["hot"].fill_null(0).to_numpy()
-        missense = self.diffuse[row] * region + peak * length / _HOTSPOT_MUTABILITY**hot
+        peak = calls["peak"].fill_null(0).to_numpy()
+        missense = self.diffuse[row] * region + peak * length / _HOTSPOT_MUTABILITY
         located = np.select([calls["kind"] == 0, calls["kind"] == 1], [missense, region], 1)
         return np.where(calls["human_residue"].is_null(), 1, located)
 

@@ -74,12 +74,16 @@ def test_light_sharing_among_quiet_tumours_is_found_and_spares_a_hotspot(tmp_pat
     """No one tumour shows it, and each strain variant is called in only half of its carriers."""
     strains = [given_to(foreign(12, 5 + n), *range(1 + n, 46, 3)) for n in range(3)]
     inherited = pl.concat(strains).sample(fraction=0.5, seed=seed)
-    parts = calls(tumours=45, burden=12), inherited, given_to(hotspot(), *range(1, 13))
+    # Like a real hotspot, it has another change beside it. Without, it is left in doubt.
+    base = next(base for base in "ACGT" if base not in hotspot().select("^.*_Allele.?$").row(0))
+    other = given_to(hotspot().with_columns(Tumor_Seq_Allele2=pl.lit(base)), 20)
+    parts = calls(tumours=45, burden=12), inherited, given_to(hotspot(), *range(1, 13)), other
     cohort = cohort_of(tmp_path, *parts)
     assert check(cohort, "sharing").level == "warning"
     assert carriers(cohort, hotspot()) == 12
-    # Of the 36, one with four carriers may by chance look unrelated to its strain.
-    assert len(cohort.mutations.rows.filter(pl.len().over("chrom", "pos", "alt") > 2)) <= 12 + 4
+    # Of the 36, one may by chance look unrelated to its strain.
+    kept = cohort.mutations.rows.filter(pl.len().over("chrom", "pos", "alt") > 2)
+    assert kept["pos"].n_unique() <= 2
 
 
 def test_a_panels_hypermutator_needs_fewer_calls_than_an_exomes(tmp_path):
@@ -182,7 +186,9 @@ def test_a_callers_filter_is_no_batch_however_many_calls_fail_it():
 def test_a_few_variants_that_travel_together_are_set_aside(tmp_path, sharers):
     block = foreign(60).filter(~IS_SILENT).unique("Gene", maintain_order=True).head(5)
     tumours = range(1, sharers + 1)
-    cohort = cohort_of(tmp_path, calls(), given_to(block, *tumours), given_to(hotspot(), 1, 20, 30))
+    cohort = cohort_of(
+        tmp_path, calls(), given_to(block, *tumours), given_to(hotspot(), 20, 25, 30)
+    )
     assert [carriers(cohort, block.slice(row, 1)) for row in range(5)] == [0] * 5
     assert carriers(cohort, hotspot()) == 3
     assert "5 variants recur like" in check(cohort, "sharing").verdict
