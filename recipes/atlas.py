@@ -8,9 +8,10 @@ import numpy as np
 import polars as pl
 from sklearn.linear_model import LogisticRegression
 
-from gust_models.atlas.atlas import Atlas
+from gust_models.atlas.atlas import SCHEMAS, Atlas
 from gust_models.atlas.build import Study, build_atlas, read_proteins
 from gust_models.calling.posterior import MAX_LIFT, terms
+from gust_models.genes.names import resolve_names
 from gust_models.genes.table import gene_table
 from gust_models.selection.prior import with_atlas
 from gust_models.vocabulary import DRIVER_ROLES, OG
@@ -23,6 +24,28 @@ _UNNAMED_WEIGHT = 0.6
 def swiss_prot(data: Path) -> dict[str, list[str]]:
     folder = data / "gene-properties" / "proteomes"
     return read_proteins([folder / "human.fasta.gz", folder / "mouse.fasta.gz"])
+
+
+def with_domains(atlas: Atlas, data: Path) -> Atlas:
+    """From the RefSeq isoform as long as the atlas's protein: another would misplace them."""
+    rows = pl.read_csv(data / "genes" / "human_domains.tsv.gz", separator="\t")
+    rows = (
+        rows.with_columns(resolve_names(rows["gene"], "human")["gene_id"])
+        .join(atlas.genes.drop_nulls("protein"), on=["gene_id", "protein_length"], how="semi")
+        .filter(pl.col("start").is_between(1, "end"), pl.col("end") <= pl.col("protein_length"))
+        .drop_nulls("domain")
+        .filter(pl.col("protein") == pl.col("protein").min().over("gene_id"))
+        .sort(pl.col("start") - pl.col("end"), "start", "domain")
+    )
+    kept: list[tuple] = []
+    for _, own in rows.select(*SCHEMAS["domains"]).group_by("gene_id"):
+        chosen: list[tuple] = []
+        for gene_id, start, end, domain in own.rows():
+            if all(end < other[1] or start > other[2] for other in chosen):
+                chosen.append((gene_id, start, end, domain))
+        kept += chosen
+    domains = pl.DataFrame(kept, SCHEMAS["domains"], orient="row")
+    return replace(atlas, domains=domains.sort("gene_id", "start"))
 
 
 def calibrated_atlas(

@@ -21,7 +21,7 @@ from gust_models.selection.tables import FEATURES
 from gust_models.workflow.atlas import record_atlas
 from gust_models.workflow.training import HELD_OUT_FILE, LabelledFiles, train_files
 from gust_models.workflow.transfer import describe_transfer, transfer_files
-from recipes.atlas import calibrated_atlas, swiss_prot
+from recipes.atlas import calibrated_atlas, swiss_prot, with_domains
 from recipes.cohorts import Sample, features_of, training_samples
 from recipes.dense_cohorts import SIMULATED, dense_passengers
 from recipes.labels import cohort_labels, literature_roles
@@ -56,7 +56,8 @@ def remake_models(data: Path, work: Path) -> None:
     scores = pl.read_csv(
         work / f"{HUMAN_MODEL}.{DEFAULT}" / HELD_OUT_FILE, separator="\t", infer_schema_length=None
     )
-    save_atlas(atlas := calibrated_atlas(samples, scores, labels, swiss_prot(data)), BUNDLED_FILE)
+    atlas = with_domains(calibrated_atlas(samples, scores, labels, swiss_prot(data)), data)
+    save_atlas(atlas, BUNDLED_FILE)
     print(record_atlas(atlas, BUNDLED_FILE), dict(atlas.weights))
     for name in METHODS:
         # The one mouse cohort at hand that needs no stand-in sequence to be annotated.

@@ -47,8 +47,10 @@ SCHEMAS: dict[str, dict[str, Any]] = {
     "troubled": {**_OF_GENE, "assembly": _TEXT, "pos": _COUNT, "alt": _TEXT},
     # A few hashes of each tumour's private mutations, pooled: enough to know it again.
     "fingerprints": {"cohort": _TEXT, "hash": pl.UInt32},
+    # In residues of the gene's `protein`, ends included. They never overlap.
+    "domains": {"gene_id": _TEXT, "start": _COUNT, "end": _COUNT, "domain": _TEXT},
 }
-_KEYS = {name: list(SCHEMAS[name]) for name in ("cohorts", "drivers", "positions")}
+_KEYS = {name: list(SCHEMAS[name]) for name in ("cohorts", "drivers", "positions", "domains")}
 _ABOUT = "about.json"
 
 # Of a row of a feature table.
@@ -68,6 +70,7 @@ class Atlas:
     positions: pl.DataFrame
     troubled: pl.DataFrame
     fingerprints: pl.DataFrame
+    domains: pl.DataFrame = field(default_factory=pl.Schema(SCHEMAS["domains"]).to_frame)
     # How its evidence and a forest's add up to calibrated odds: see `calling.posterior`.
     weights: Mapping[str, float] = field(default_factory=dict)
     # As `models:/NAME/NUMBER`, if it was fetched from MLflow.
@@ -94,7 +97,10 @@ class Atlas:
             return self
         kept = ~pl.col("cohort").is_in(list(cohorts))
         genes = self.genes.join(driven_genes(self.drivers.filter(kept)), on="gene_id", how="semi")
-        tables: dict[str, Any] = {"genes": genes.sort("gene_id")}
+        tables: dict[str, Any] = {
+            "genes": genes.sort("gene_id"),
+            "domains": self.domains.filter(pl.col("gene_id").is_in(genes["gene_id"].implode())),
+        }
         for name in SCHEMAS.keys() - tables.keys():
             rows = getattr(self, name).filter(kept)
             is_of_genes = name in ("drivers", "changes", "positions")
@@ -144,6 +150,7 @@ def _read(path: Path) -> Atlas:
             tables = {
                 name: pl.read_parquet(archive.read(f"{name}.parquet")).match_to_schema(schema)
                 for name, schema in SCHEMAS.items()
+                if name != "domains" or "domains.parquet" in archive.namelist()
             }
         weights = {name: float(value) for name, value in about["weights"].items()}
     except (
@@ -157,6 +164,7 @@ def _read(path: Path) -> Atlas:
         raise GustError(
             f"{path} is not an atlas, or is damaged; `gust build-atlas` writes one"
         ) from error
-    if any(sum(tables[name][keys].null_count().row(0)) for name, keys in _KEYS.items()):
+    atlas = Atlas(**tables, weights=weights, version=None)
+    if any(sum(getattr(atlas, name)[keys].null_count().row(0)) for name, keys in _KEYS.items()):
         raise GustError(f"{path} is a damaged atlas: a table has gaps")
-    return Atlas(**tables, weights=weights, version=None)
+    return atlas

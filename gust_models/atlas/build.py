@@ -97,6 +97,13 @@ def build_atlas(
     return _extended(atlas, changes=changes.agg(tumours=pl.len()))
 
 
+def with_domains_of(atlas: Atlas, source: Atlas) -> Atlas:
+    """Genes without domains take those of `source`, where it has the very same protein."""
+    same = atlas.genes.join(source.genes, on=["gene_id", "protein"], how="semi")
+    lacking = same.join(atlas.domains, on="gene_id", how="anti")
+    return _extended(atlas, domains=source.domains.join(lacking, on="gene_id", how="semi"))
+
+
 def _require_new(study: Study, atlas: Atlas) -> None:
     if study.name in atlas.cohorts["cohort"]:
         raise GustError(f"the atlas has two cohorts named '{study.name}'; rename one's folder")

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from gust_models.atlas.atlas import ATLAS_NAME, Atlas, load_atlas, save_atlas
-from gust_models.atlas.build import Study, build_atlas, proteins_of, read_proteins
+from gust_models.atlas.build import Study, build_atlas, proteins_of, read_proteins, with_domains_of
 from gust_models.calling.tables import GENES
 from gust_models.comparison.results import cohort_names, groups_of
 from gust_models.errors import GustError
@@ -54,6 +54,7 @@ def build_atlas_files(
             for name in progress(cohorts, "Reading results")
         ]
         atlas = build_atlas(studies, known, (base or bundled).weights, base)
+        atlas = with_domains_of(atlas, bundled)
         save_atlas(atlas, stage)
     return atlas, record_atlas(atlas, out, tables) if tracking else None
 
