@@ -41,6 +41,8 @@ SCHEMAS: dict[str, dict[str, Any]] = {
     },
     # Mutations by residue of the gene's `protein`.
     "changes": {**_OF_GENE, "consequence": _TEXT, "residue": _COUNT, "tumours": _COUNT},
+    # Tumours in which the protein is altered, each once.
+    "carriers": {**_OF_GENE, "tumours": _COUNT},
     # The residue at a position, for files with another isoform or no protein change.
     "positions": {**_OF_GENE, "assembly": _TEXT, "pos": _COUNT, "residue": _COUNT},
     # Variants that the screen found to be false, in any gene.
@@ -51,6 +53,8 @@ SCHEMAS: dict[str, dict[str, Any]] = {
     "domains": {"gene_id": _TEXT, "start": _COUNT, "end": _COUNT, "domain": _TEXT},
 }
 _KEYS = {name: list(SCHEMAS[name]) for name in ("cohorts", "drivers", "positions", "domains")}
+# An earlier file lacks these, and they read as empty.
+_ADDED_LATER = ("domains", "carriers")
 _ABOUT = "about.json"
 
 # Of a row of a feature table.
@@ -71,6 +75,7 @@ class Atlas:
     troubled: pl.DataFrame
     fingerprints: pl.DataFrame
     domains: pl.DataFrame = field(default_factory=pl.Schema(SCHEMAS["domains"]).to_frame)
+    carriers: pl.DataFrame = field(default_factory=pl.Schema(SCHEMAS["carriers"]).to_frame)
     # How its evidence and a forest's add up to calibrated odds: see `calling.posterior`.
     weights: Mapping[str, float] = field(default_factory=dict)
     # As `models:/NAME/NUMBER`, if it was fetched from MLflow.
@@ -103,7 +108,7 @@ class Atlas:
         }
         for name in SCHEMAS.keys() - tables.keys():
             rows = getattr(self, name).filter(kept)
-            is_of_genes = name in ("drivers", "changes", "positions")
+            is_of_genes = name in ("drivers", "changes", "carriers", "positions")
             is_known = pl.col("gene_id").is_in(genes["gene_id"].implode()) if is_of_genes else True
             tables[name] = rows.filter(is_known)
         return replace(self, **tables)
@@ -150,7 +155,7 @@ def _read(path: Path) -> Atlas:
             tables = {
                 name: pl.read_parquet(archive.read(f"{name}.parquet")).match_to_schema(schema)
                 for name, schema in SCHEMAS.items()
-                if name != "domains" or "domains.parquet" in archive.namelist()
+                if name not in _ADDED_LATER or f"{name}.parquet" in archive.namelist()
             }
         weights = {name: float(value) for name, value in about["weights"].items()}
     except (

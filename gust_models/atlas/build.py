@@ -91,10 +91,10 @@ def build_atlas(
     # Positions are learnt first, and then place the calls that have no protein change.
     positions = pl.concat(map(placed, studies)).filter(consequence=MISSENSE)
     atlas = _extended(atlas, positions=_on_both_assemblies(positions, ids))
-    changes = pl.concat(map(placed, studies)).group_by(
-        "cohort", "gene_id", "consequence", "residue"
-    )
-    return _extended(atlas, changes=changes.agg(tumours=pl.len()))
+    rows = pl.concat(map(placed, studies))
+    changes = rows.group_by("cohort", "gene_id", "consequence", "residue").agg(tumours=pl.len())
+    carriers = rows.group_by("cohort", "gene_id").agg(tumours=pl.col("individual").n_unique())
+    return _extended(atlas, changes=changes, carriers=carriers)
 
 
 def with_domains_of(atlas: Atlas, source: Atlas) -> Atlas:
