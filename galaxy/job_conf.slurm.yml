@@ -38,6 +38,7 @@ tools:
   - {id: gust_predict, environment: gust_cohort}
   - {id: gust_compare_20_20, environment: gust_cohort}
   - {id: gust_report, environment: gust_cohort}
+  - {id: gust_atlas, environment: gust_cohort}
   - {id: gust_compare_cohorts, environment: gust_cohort}
   - {id: gust_evaluate, environment: gust_cohort}
   - {id: gust_transfer_mouse, environment: gust_cohort}

@@ -34,6 +34,7 @@ COMMANDS = {
     "evaluate": "score any model version on a named set of labelled genes",
     "build-reference": "a reference from gene models and sequence",
     "build-atlas": "evidence from many human cohorts, for small ones to draw on",
+    "atlas": "a gene's role, cancer types and hotspots, or the whole atlas as a page",
     "conservation": "the evolutionary rate of each residue",
     "report": "an HTML page and figures from a result",
     "compare-cohorts": "two or more results side by side",

@@ -54,7 +54,9 @@ def configure(folder: Path, container_command: str | None = None) -> dict[str, A
         "tool_sheds_config_file": _write(folder / "tool_sheds_conf.xml", "<tool_sheds/>"),
         "tool_data_table_config_path": _write(folder / "data_tables.xml", _data_tables(folder)),
         "data_manager_config_file": _write(folder / "data_managers.xml", _data_managers()),
-        "sanitize_allowlist_file": _write(folder / "allow_html.txt", "gust_run\ngust_report\n"),
+        "sanitize_allowlist_file": _write(
+            folder / "allow_html.txt", "gust_run\ngust_report\ngust_atlas\ngust_compare_cohorts\n"
+        ),
         "bootstrap_admin_api_key": secrets.token_hex(16),
         "id_secret": secret.read_text(),
         "admin_users": ADMIN,
