@@ -1,9 +1,9 @@
 """Put two or more results side by side, within a species or across species.
 
 Tells which drivers are shared, which are private and which change role, and tests whether the
-selection on each, or its hotspots, differ. Writes drivers.tsv, calls.tsv, differences.tsv,
-concordance.tsv and cohorts.tsv, and as PNG and PDF: driver_map, specificity, concordance,
-selection and hotspots.
+selection on each, or its hotspots, differ. Writes comparison.html, drivers.tsv, calls.tsv,
+differences.tsv, concordance.tsv and cohorts.tsv, and as PNG and PDF: driver_map, specificity,
+concordance, selection and hotspots.
 
     gust compare-cohorts results/LUAD results/GBM --out lung_glioma
     gust compare-cohorts by_strain --out strains
@@ -13,7 +13,7 @@ selection and hotspots.
 import argparse
 from pathlib import Path
 
-from gust_models.comparison.options import DIFFERENCE_FDR
+from gust_models.comparison.options import DIFFERENCE_FDR, PAGE_FILE
 
 from .arguments import add_names, add_out_folder, fraction
 
@@ -51,4 +51,4 @@ def run(args: argparse.Namespace) -> str:
     from gust_models.workflow.comparison import compare_folders, describe_comparison
 
     comparison = compare_folders(args.results, args.out, args.names, args.orthologues, args.fdr)
-    return f"{describe_comparison(comparison)}\nResults are in {args.out}."
+    return f"{describe_comparison(comparison)}\nResults are in {args.out}; open {PAGE_FILE}."

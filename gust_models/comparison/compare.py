@@ -18,6 +18,7 @@ from gust_models.comparison.tables import (
     CONCORDANCE,
     DIFFERENCES,
     DRIVERS,
+    NO_ORTHOLOGUE,
     PATTERNS,
     PRIVATE,
     ROLE_CHANGE,
@@ -77,7 +78,7 @@ def compare_cohorts(
         crossed=crossed,
         changes=changes,
         fdr=fdr,
-        notes=_notes(results),
+        notes=[*_notes(results), *_unmatched(calls)],
     )
 
 
@@ -191,6 +192,23 @@ def _notes(results: Sequence[CohortResult]) -> list[str]:
     if len({result.genes.facts["method"] for result in results}) > 1:
         notes.append("The calls come from different methods, which alone can make them differ.")
     return notes
+
+
+def _unmatched(calls: pl.DataFrame) -> list[str]:
+    """All are named: a gene that both species call would otherwise pass for two."""
+    lacking = calls.filter(state=NO_ORTHOLOGUE)["gene_id"].implode()
+    called = calls.filter(_state.is_in(DRIVER_ROLES), pl.col("gene_id").is_in(lacking))
+    if called.is_empty():
+        return []
+    named = called.group_by("gene_id", maintain_order=True).agg(
+        text=pl.format(
+            "{} ({})", pl.coalesce("gene", "gene_id").first(), pl.col("cohort").str.join("; ")
+        )
+    )
+    return [
+        "These drivers have no one-to-one orthologue, so are not compared across species, and a "
+        f"counterpart would be listed apart: {', '.join(named['text'])}."
+    ]
 
 
 def cross_tabulate(genes: Sequence[pl.DataFrame]) -> np.ndarray:

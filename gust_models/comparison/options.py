@@ -5,6 +5,7 @@ DRIVERS_FILE = "drivers.tsv"
 CALLS_FILE = "calls.tsv"
 DIFFERENCES_FILE = "differences.tsv"
 CONCORDANCE_FILE = "concordance.tsv"
+PAGE_FILE = "comparison.html"
 # Each is written as NAME.png and NAME.pdf.
 FIGURES = ("driver_map", "specificity", "concordance", "selection", "hotspots")
 

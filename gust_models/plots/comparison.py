@@ -13,6 +13,7 @@ from scipy.cluster import hierarchy
 from gust_models.calling.reasons import CONTESTED
 from gust_models.comparison.compare import CALL_ORDER, Comparison
 from gust_models.comparison.options import FIGURES
+from gust_models.comparison.summary import differing, strongest
 from gust_models.comparison.tables import SUGGESTIVE
 from gust_models.plots.style import (
     GREEN,
@@ -151,7 +152,7 @@ def concordance_figure(comparison: Comparison) -> Figure:
 
 def selection_figure(comparison: Comparison) -> Figure:
     """The genes whose selection differs most, each in the pair of cohorts where it does."""
-    rows = _strongest(comparison, "strength").head(_SELECTION_GENES)
+    rows = strongest(comparison, "strength").head(_SELECTION_GENES)
     if rows.is_empty():
         return _message("No driver's selection could be compared.")
     is_pair = len(comparison.cohorts) == 2
@@ -159,14 +160,21 @@ def selection_figure(comparison: Comparison) -> Figure:
         _plain(gene) if is_pair else f"{_plain(gene)}: {_plain(a)} / {_plain(b)}"
         for gene, a, b in rows.select("gene", "cohort_a", "cohort_b").iter_rows()
     ]
-    figure = new_figure(5 + _CHARACTER * max(map(len, labels)), 1.7 + 1.2 * _ROW * len(rows))
+    figure = new_figure(5 + _CHARACTER * max(map(len, labels)), 1.9 + 1.2 * _ROW * len(rows))
     axes, places = figure.subplots(), np.arange(len(rows))
     axes.axvline(1, color=LIGHT_GREY, linestyle=":")
     axes.hlines(places, rows["excess_a"], rows["excess_b"], color=LIGHT_GREY, zorder=1)
     keys = comparison.cohorts["cohort"] if is_pair else ("first named", "second named")
     handles: list[Line2D] = []
+    count = len(differing(comparison, "strength"))
     for side, marker, colour in _SIDES:
-        handles += axes.plot(rows[f"excess_{side}"], places, marker, color=colour, markersize=5)
+        excess = rows[f"excess_{side}"].to_numpy()
+        handles += axes.plot(excess[:count], places[:count], marker, color=colour, ms=5)
+        axes.plot(excess[count:], places[count:], marker, color=colour, ms=5, mfc="white")
+    if 0 < count < len(rows):
+        axes.axhline(count - 0.5, color=GREY, linewidth=0.8)
+    rest = "hollow: no clear difference" if count < len(rows) else "the surest are drawn"
+    axes.set_title(f"Genes that differ: {count}; {rest}", fontsize=9)
     axes.set_xscale("symlog", linthresh=1, linscale=0.4)
     axes.xaxis.set_major_formatter("{x:,.0f}")
     top = max(10, rows.select("excess_a", "excess_b").to_numpy().max())
@@ -182,11 +190,13 @@ def selection_figure(comparison: Comparison) -> Figure:
 
 def hotspots_figure(comparison: Comparison) -> Figure:
     """The genes whose hotspots differ most: one cohort's mutations above the other's."""
-    rows = _strongest(comparison, "hotspots").filter(pl.col("q_hotspots") <= comparison.fdr)
+    rows = differing(comparison, "hotspots")
     if rows.is_empty():
         return _message("No driver's hotspots were shown to differ.")
-    rows = rows.head(_HOTSPOT_GENES)
+    count, rows = len(rows), rows.head(_HOTSPOT_GENES)
     figure = new_figure(7, 0.8 + 1.9 * len(rows))
+    if count > len(rows):
+        figure.suptitle(f"The surest {len(rows)} of {count} genes whose hotspots differ", size=10)
     panels = figure.subplots(len(rows), squeeze=False)[:, 0]
     for axes, row in zip(panels, rows.iter_rows(named=True), strict=True):
         _draw_hotspots(axes, row, comparison.changes.filter(gene_id=row["gene_id"]))
@@ -226,12 +236,6 @@ def _draw_hotspots(axes: Axes, row: dict, changes: pl.DataFrame) -> None:
         frameon=False,
         markerscale=2,
     )
-
-
-def _strongest(comparison: Comparison, test: str) -> pl.DataFrame:
-    tested = comparison.differences.drop_nulls(f"p_{test}").sort(f"p_{test}", maintain_order=True)
-    named = tested.with_columns(pl.col("gene").fill_null(pl.col("gene_id")))
-    return named.unique("gene_id", maintain_order=True)
 
 
 def _is_driver(comparison: Comparison) -> np.ndarray:

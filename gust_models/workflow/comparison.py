@@ -8,24 +8,15 @@ import polars as pl
 from gust_models.comparison import options
 from gust_models.comparison.compare import Comparison, compare_cohorts
 from gust_models.comparison.results import read_results, result_folders
-from gust_models.comparison.tables import (
-    CALLS,
-    COHORTS,
-    CONCORDANCE,
-    DIFFERENCES,
-    DRIVERS,
-    PRIVATE,
-    ROLE_CHANGE,
-    SHARED,
-    UNRESOLVED,
-)
+from gust_models.comparison.summary import gene_groups, remarks
+from gust_models.comparison.tables import CALLS, COHORTS, CONCORDANCE, DIFFERENCES, DRIVERS
 from gust_models.files.outputs import staged_folder
 from gust_models.files.quoting import first_few, printable
 from gust_models.files.tables import Table
 from gust_models.genes.orthologues import read_orthologues
 from gust_models.plots.comparison import comparison_figures
 from gust_models.plots.style import save_figures
-from gust_models.vocabulary import DRIVER_ROLES
+from gust_models.report.comparison_page import comparison_page
 
 _GENES_NAMED = 10
 
@@ -45,6 +36,7 @@ def compare_folders(
         comparison = compare_cohorts(read_results(folders, names), pairs, fdr)
         _write_tables(comparison, stage)
         save_figures(comparison_figures(comparison), stage, ("png", "pdf"))
+        (stage / options.PAGE_FILE).write_text(comparison_page(comparison, stage), encoding="utf-8")
     return comparison
 
 
@@ -52,50 +44,11 @@ def describe_comparison(comparison: Comparison) -> str:
     drivers, cohorts = comparison.drivers, comparison.cohorts
     lines = [f"Compared {len(cohorts)} cohorts; drivers in any of them: {len(drivers):,}."]
     lines += [f"Note: {note}" for note in comparison.notes]
-    private = (
-        comparison.calls.filter(pl.col("state").is_in(DRIVER_ROLES))
-        .join(drivers.filter(pattern=PRIVATE), on="gene_id", how="semi", maintain_order="left")
-        .with_columns(gene="own_gene")
-    )
-    groups = {
-        "Shared": drivers.filter(pattern=SHARED),
-        "Shared, with a change of role": drivers.filter(pattern=ROLE_CHANGE),
-        **{f"Private to {name}": private.filter(cohort=name) for name in cohorts["cohort"]},
-        "Called in one cohort, not ruled out in the rest": drivers.filter(pattern=UNRESOLVED),
-        "Role contested by the literature": drivers.drop_nulls("contested_in"),
-        "Share of tumours differs": _differing(comparison, "q_share"),
-        "Selection differs": _differing(comparison, "q_strength", "q_kind"),
-        "Hotspots differ": _differing(comparison, "q_hotspots"),
-    }
     lines += [
-        f"{title} ({len(rows)}): {_listed(rows)}" for title, rows in groups.items() if len(rows)
+        f"{title} ({len(genes)}): {first_few(genes, _GENES_NAMED)}"
+        for title, genes in gene_groups(comparison).items()
     ]
-    if len(cohorts) == 2:
-        lines.append(_describe_concordance(comparison.concordance.row(0, named=True)))
-    lines += [
-        f"By its drivers, {name} is closest to: {likes}."
-        for name, likes in cohorts.select("cohort", "resembles").drop_nulls().rows()
-    ]
-    return "\n".join(map(printable, lines))
-
-
-def _differing(comparison: Comparison, *tests: str) -> pl.DataFrame:
-    q = pl.min_horizontal(tests)
-    found = comparison.differences.filter(q <= comparison.fdr).sort(q, maintain_order=True)
-    return found.unique("gene_id", maintain_order=True)
-
-
-def _listed(rows: pl.DataFrame) -> str:
-    return first_few(rows["gene"].fill_null(rows["gene_id"]).to_list(), _GENES_NAMED)
-
-
-def _describe_concordance(row: dict) -> str:
-    if not row["genes"]:
-        return "No gene has enough mutations for a call in both."
-    return (
-        f"Concordance: {row['concordant']:,} of the {row['genes']:,} genes with a call in both "
-        f"({row['accuracy']:.1%})."
-    )
+    return "\n".join(map(printable, [*lines, *remarks(comparison)]))
 
 
 def _write_tables(comparison: Comparison, folder: Path) -> None:

@@ -36,6 +36,7 @@
         <param argument="--fdr" type="float" value="0.05" min="0" max="1" label="False discovery rate for differences"/>
     </inputs>
     <outputs>
+        <expand macro="file" name="page" file="comparison.html" format="html" label="page"/>
         <expand macro="table" name="drivers" label="drivers" columns="@COMPARISON_DRIVERS_COLUMNS@"/>
         <expand macro="table" name="calls" label="calls" columns="@COMPARISON_CALLS_COLUMNS@"/>
         <expand macro="table" name="differences" label="differences" columns="@COMPARISON_DIFFERENCES_COLUMNS@"/>
@@ -45,12 +46,13 @@
         <expand macro="files" name="figures_pdf" suffix="pdf" format="pdf" label="figures as PDF"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="7">
+        <test expect_num_outputs="8">
             <param name="genes" value="genes.tsv,other_genes.tsv" ftype="tabular"/>
             <param name="mutations" value="mutations.tsv,other_mutations.tsv" ftype="tabular"/>
             <param name="sites" value="sites.tsv,other_sites.tsv" ftype="tabular"/>
             <param name="tumours" value="tumours.tsv,other_tumours.tsv" ftype="tabular"/>
             <param name="fdr" value="0.1"/>
+            <expand macro="output_has" name="page" pattern="ONC1"/>
             <expand macro="output_has" name="drivers" pattern="ONC1"/>
             <expand macro="output_has" name="differences" pattern="ONC1"/>
             <expand macro="output_has" name="cohorts" pattern="\nother_genes.tsv\t"/>
@@ -77,6 +79,11 @@ chance alone, so the tool also tests whether the selection on each gene, or its 
 
 Run *GUST run* over a collection of cohorts, or with a column to group by, and tick *the mutations and
 sites* among its outputs. Then give the collections here.
+
+**Page**
+
+The summary, its caveats and the figures. If Galaxy shows it as raw text, download it: it opens in any
+browser, offline.
 
 **Drivers**
 
