@@ -41,14 +41,20 @@ SCHEMAS: dict[str, dict[str, Any]] = {
     },
     # Mutations by residue of the gene's `protein`.
     "changes": {**_OF_GENE, "consequence": _TEXT, "residue": _COUNT, "tumours": _COUNT},
+    # Tumours in which the protein is altered, each once.
+    "carriers": {**_OF_GENE, "tumours": _COUNT},
     # The residue at a position, for files with another isoform or no protein change.
     "positions": {**_OF_GENE, "assembly": _TEXT, "pos": _COUNT, "residue": _COUNT},
     # Variants that the screen found to be false, in any gene.
     "troubled": {**_OF_GENE, "assembly": _TEXT, "pos": _COUNT, "alt": _TEXT},
     # A few hashes of each tumour's private mutations, pooled: enough to know it again.
     "fingerprints": {"cohort": _TEXT, "hash": pl.UInt32},
+    # In residues of the gene's `protein`, ends included. They never overlap.
+    "domains": {"gene_id": _TEXT, "start": _COUNT, "end": _COUNT, "domain": _TEXT},
 }
-_KEYS = {name: list(SCHEMAS[name]) for name in ("cohorts", "drivers", "positions")}
+_KEYS = {name: list(SCHEMAS[name]) for name in ("cohorts", "drivers", "positions", "domains")}
+# An earlier file lacks these, and they read as empty.
+_ADDED_LATER = ("domains", "carriers")
 _ABOUT = "about.json"
 
 # Of a row of a feature table.
@@ -68,6 +74,8 @@ class Atlas:
     positions: pl.DataFrame
     troubled: pl.DataFrame
     fingerprints: pl.DataFrame
+    domains: pl.DataFrame = field(default_factory=pl.Schema(SCHEMAS["domains"]).to_frame)
+    carriers: pl.DataFrame = field(default_factory=pl.Schema(SCHEMAS["carriers"]).to_frame)
     # How its evidence and a forest's add up to calibrated odds: see `calling.posterior`.
     weights: Mapping[str, float] = field(default_factory=dict)
     # As `models:/NAME/NUMBER`, if it was fetched from MLflow.
@@ -94,10 +102,13 @@ class Atlas:
             return self
         kept = ~pl.col("cohort").is_in(list(cohorts))
         genes = self.genes.join(driven_genes(self.drivers.filter(kept)), on="gene_id", how="semi")
-        tables: dict[str, Any] = {"genes": genes.sort("gene_id")}
+        tables: dict[str, Any] = {
+            "genes": genes.sort("gene_id"),
+            "domains": self.domains.filter(pl.col("gene_id").is_in(genes["gene_id"].implode())),
+        }
         for name in SCHEMAS.keys() - tables.keys():
             rows = getattr(self, name).filter(kept)
-            is_of_genes = name in ("drivers", "changes", "positions")
+            is_of_genes = name in ("drivers", "changes", "carriers", "positions")
             is_known = pl.col("gene_id").is_in(genes["gene_id"].implode()) if is_of_genes else True
             tables[name] = rows.filter(is_known)
         return replace(self, **tables)
@@ -144,6 +155,7 @@ def _read(path: Path) -> Atlas:
             tables = {
                 name: pl.read_parquet(archive.read(f"{name}.parquet")).match_to_schema(schema)
                 for name, schema in SCHEMAS.items()
+                if name not in _ADDED_LATER or f"{name}.parquet" in archive.namelist()
             }
         weights = {name: float(value) for name, value in about["weights"].items()}
     except (
@@ -157,6 +169,7 @@ def _read(path: Path) -> Atlas:
         raise GustError(
             f"{path} is not an atlas, or is damaged; `gust build-atlas` writes one"
         ) from error
-    if any(sum(tables[name][keys].null_count().row(0)) for name, keys in _KEYS.items()):
+    atlas = Atlas(**tables, weights=weights, version=None)
+    if any(sum(getattr(atlas, name)[keys].null_count().row(0)) for name, keys in _KEYS.items()):
         raise GustError(f"{path} is a damaged atlas: a table has gaps")
-    return Atlas(**tables, weights=weights, version=None)
+    return atlas
