@@ -29,13 +29,15 @@ def swiss_prot(data: Path) -> dict[str, list[str]]:
 def with_domains(atlas: Atlas, data: Path) -> Atlas:
     """From the RefSeq isoform as long as the atlas's protein: another would misplace them."""
     rows = pl.read_csv(data / "genes" / "human_domains.tsv.gz", separator="\t")
+    # A name that is only an accession, such as COG1100, tells a biologist least.
+    is_code = pl.col("domain").str.contains(r"^[A-Z]{3,4}\d{4,5}$")
     rows = (
         rows.with_columns(resolve_names(rows["gene"], "human")["gene_id"])
         .join(atlas.genes.drop_nulls("protein"), on=["gene_id", "protein_length"], how="semi")
         .filter(pl.col("start").is_between(1, "end"), pl.col("end") <= pl.col("protein_length"))
         .drop_nulls("domain")
         .filter(pl.col("protein") == pl.col("protein").min().over("gene_id"))
-        .sort(pl.col("start") - pl.col("end"), "start", "domain")
+        .sort(is_code, pl.col("start") - pl.col("end"), "start", "domain")
     )
     kept: list[tuple] = []
     for _, own in rows.select(*SCHEMAS["domains"]).group_by("gene_id"):
