@@ -53,8 +53,6 @@ SCHEMAS: dict[str, dict[str, Any]] = {
     "domains": {"gene_id": _TEXT, "start": _COUNT, "end": _COUNT, "domain": _TEXT},
 }
 _KEYS = {name: list(SCHEMAS[name]) for name in ("cohorts", "drivers", "positions", "domains")}
-# An earlier file lacks these, and they read as empty.
-_ADDED_LATER = ("domains", "carriers")
 _ABOUT = "about.json"
 
 # Of a row of a feature table.
@@ -74,8 +72,8 @@ class Atlas:
     positions: pl.DataFrame
     troubled: pl.DataFrame
     fingerprints: pl.DataFrame
-    domains: pl.DataFrame = field(default_factory=pl.Schema(SCHEMAS["domains"]).to_frame)
-    carriers: pl.DataFrame = field(default_factory=pl.Schema(SCHEMAS["carriers"]).to_frame)
+    domains: pl.DataFrame
+    carriers: pl.DataFrame
     # How its evidence and a forest's add up to calibrated odds: see `calling.posterior`.
     weights: Mapping[str, float] = field(default_factory=dict)
     # As `models:/NAME/NUMBER`, if it was fetched from MLflow.
@@ -155,7 +153,6 @@ def _read(path: Path) -> Atlas:
             tables = {
                 name: pl.read_parquet(archive.read(f"{name}.parquet")).match_to_schema(schema)
                 for name, schema in SCHEMAS.items()
-                if name not in _ADDED_LATER or f"{name}.parquet" in archive.namelist()
             }
         weights = {name: float(value) for name, value in about["weights"].items()}
     except (

@@ -20,7 +20,7 @@ const badge = role => html("span", { class: `role ${role}` }, ROLES[role]);
 const note = text => html("p", { class: "note" }, text);
 const key = entries => html("p", { class: "key" },
   ...entries.map(([name, colour]) => html("span", {}, html("i", { style: `background: ${colour}` }), name)));
-const share = it => `${it.is_bound ? "≤" : ""}${(100 * it.share).toFixed(it.share < 0.1 ? 1 : 0)}%`;
+const share = it => `${(100 * it.share).toFixed(it.share < 0.1 ? 1 : 0)}%`;
 const probability = it => Math.min(it.p, 0.99).toFixed(2);
 const chosenType = () => byId("type").value === "" ? null : Number(byId("type").value);
 const findingIn = (gene, type) => gene.findings.find(it => it.type === type);

@@ -27,7 +27,7 @@ class Digest:
     types: pl.DataFrame
     # The atlas's, with role, known_role, mouse_gene and the types `driven`; widest drivers first.
     genes: pl.DataFrame
-    # Each gene in each type that it drives or is suggestive in: p, role, drives, share, is_bound.
+    # Each gene in each type that it drives or is suggestive in: p, role, drives, share.
     findings: pl.DataFrame
     # gene_id, cancer_type, consequence, residue and mutations.
     changes: pl.DataFrame
@@ -85,19 +85,14 @@ def _role(og: pl.Expr, tsg: pl.Expr) -> pl.Expr:
 
 def _findings(atlas: Atlas, types: pl.DataFrame) -> pl.DataFrame:
     p, of_gene = pl.col("p_og") + pl.col("p_tsg"), ["cohort", "gene_id"]
-    mutations = atlas.changes.group_by(of_gene).agg(mutations=pl.col("tumours").sum())
-    # An earlier file counts only mutations, and a tumour may have two in a gene.
-    bound = pl.min_horizontal(pl.col("mutations").fill_null(0), "tumours")
     return (
         atlas.drivers.join(atlas.cohorts, on="cohort")
-        .join(mutations, on=of_gene, how="left")
         .join(atlas.carriers.rename({"tumours": "carriers"}), on=of_gene, how="left")
         .sort(p, "cohort")
         .group_by("gene_id", "cancer_type")
         .agg(
             pl.col("p_og", "p_tsg").last(),
-            carriers=pl.coalesce("carriers", bound).sum(),
-            is_bound=pl.col("carriers").is_null().any(),
+            carriers=pl.col("carriers").sum(),
         )
         .join(types, on="cancer_type")
         .with_columns(

@@ -31,7 +31,6 @@ def atlas_page(digest: Digest, identity: str) -> str:
         roles=ROLE_WORDS,
         drives=DRIVES,
         suggestive=SUGGESTIVE,
-        has_bounds=digest.findings["is_bound"].any(),
         data=_packed(digest),
     )
 
@@ -69,7 +68,7 @@ def _packed(digest: Digest) -> str:
         "names": (meanings("human"), pl.col("name")),
         "findings": (
             digest.findings.with_columns(pl.col("share").round(5), type=number),
-            pl.struct("type", "p", "drives", "role", "share", "is_bound"),
+            pl.struct("type", "p", "drives", "role", "share"),
         ),
         "marks": (marks, pl.concat_list("type", "kind", "residue", "mutations")),
         "hotspots": (hotspots, pl.struct(pl.exclude("gene_id"))),

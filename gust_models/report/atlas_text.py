@@ -70,7 +70,7 @@ def _heading(gene: dict[str, Any], is_mouse: bool) -> list[str]:
 
 def _types(findings: pl.DataFrame, total: int) -> list[str]:
     def share(row: dict[str, Any]) -> str:
-        return f"{'<=' * row['is_bound']}{row['share']:.1%} of {row['tumours']:,}"
+        return f"{row['share']:.1%} of {row['tumours']:,}"
 
     driven, others = findings.filter("drives"), findings.filter(~pl.col("drives"))
     count = f"{len(driven) or 'none'} of {total} cancer types"
@@ -82,8 +82,6 @@ def _types(findings: pl.DataFrame, total: int) -> list[str]:
             for row in driven.iter_rows(named=True)
         ],
     )
-    if driven["is_bound"].any():
-        lines.append("<=: this atlas counts mutations, and a tumour may have several.")
     if len(others):
         ranked = others.sort("p", descending=True, maintain_order=True)["cancer_type", "p"]
         listed = ", ".join(f"{name} ({p:.2f})" for name, p in ranked.rows())

@@ -1,4 +1,3 @@
-import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -68,19 +67,8 @@ def test_shares_count_each_tumour_once(world):
     calls = MUTATIONS.read(world.folder / "first/mutations.tsv").rows
     altered = calls.filter(pl.col("consequence") != "synonymous").group_by("gene_id")
     both = findings.join(altered.agg(own=pl.col("individual").n_unique()), on="gene_id")
-    assert len(both) and not both["is_bound"].any()
+    assert len(both)
     assert both["share"].to_list() == pytest.approx((both["own"] / 150).to_list())
-
-
-def test_an_earlier_file_has_no_domains_and_only_bounds_shares(gust, world):
-    with zipfile.ZipFile(world.atlas) as whole, zipfile.ZipFile("old.zip", "w") as old:
-        for name in set(whole.namelist()) - {"domains.parquet", "carriers.parquet"}:
-            old.writestr(name, whole.read(name))
-    atlas = load_atlas("old.zip")
-    assert atlas.id == load_atlas(world.atlas).id and atlas.domains.is_empty()
-    assert Digest.of(atlas).findings["is_bound"].all()
-    gust("atlas", "--atlas", "old.zip", "--out", "out")
-    assert "counts mutations" in Path("out/atlas.html").read_text()
 
 
 def test_domains_follow_their_genes_and_only_the_same_protein():
