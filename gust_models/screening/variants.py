@@ -2,7 +2,8 @@
 
 A gene may drive, be troubled, or both. A driver has extra variants that alter the protein, often
 close together. Misplaced reads and hypermutation bring extra variants too, but many are noisy:
-silent, or within a read of another in their tumour.
+silent, or slipped in a repeat. They often lie within a read of another in their tumour, which shows
+trouble but not whether the gene also drives.
 """
 
 import numpy as np
@@ -22,9 +23,11 @@ _RAREST_SNP, _IN_NORMAL = 2e-4, 0.05
 # Bases on either side: a codon, a short repeat, about an active site, and a read.
 _CODON, _REPEAT, _NEARBY, _READ = 2, 20, 45, 150
 # Shares of (missense and in-frame, truncating, noisy) variants, by what caused them.
-_NEUTRAL, _TROUBLED = np.array([0.62, 0.1, 0.28]), np.array([0.53, 0.07, 0.4])
+_NEUTRAL, _TROUBLED = np.array([0.62, 0.1, 0.28]), np.array([0.59, 0.08, 0.33])
 _OG, _TSG = np.array([0.88, 0.07, 0.05]), np.array([0.4, 0.55, 0.05])
 NOISY = 2
+# The share of variants within a read of another: in any gene, and in some troubled ones.
+_ACCOMPANIED = np.array([0.03, 0.15, 0.5])
 # A gene's rate against the cohort's, with weights; and how many variants a cause may add.
 _RATES, _RATE_WEIGHTS = np.array([0.5, 1, 2, 5]), np.log([0.3, 0.45, 0.2, 0.05])
 _EXTRA = np.array([1.5, 5, 15, 50])
@@ -63,7 +66,8 @@ def distinct_variants(
         silent=pl.col("consequence") == SYNONYMOUS,
         missense=pl.col("consequence") == MISSENSE,
         indel=IS_INDEL,
-        kind=pl.when((pl.col("consequence") == SYNONYMOUS) | (pl.col("accompanied") > 0.5))
+        accompanied=pl.col("accompanied") > 0.5,
+        kind=pl.when(consequence=SYNONYMOUS)
         .then(NOISY)
         .otherwise(pl.col("consequence").is_in(TRUNCATING).cast(int)),
         share=share,
@@ -150,6 +154,7 @@ def troubled_genes(distinct: pl.DataFrame) -> pl.DataFrame:
     genes = genes.filter(pl.col("seen") > pl.col("expected") + 2).sort("gene_id")
     seen, expected = genes.select(r"^\d$").to_numpy(), genes["expected"].to_numpy()
     fits = _fits(seen[:, None], expected[:, None], np.ones((len(_PLACES), 1)))
+    fits[[TROUBLED, BOTH]] += _clustering(genes, distinct)
     states = np.zeros(fits.shape)
     for _ in range(4):
         states = softmax(fits + log_priors(genes, states[TROUBLED].sum()), axis=0)
@@ -176,11 +181,23 @@ def company(distinct: pl.DataFrame) -> tuple[pl.DataFrame, np.ndarray]:
     fits[[DRIVES, BOTH]] = np.logaddexp(
         fits[[DRIVES, BOTH]], np.log(_LONE) + fits[[PLAIN, TROUBLED]]
     )
+    fits[[TROUBLED, BOTH]] += _clustering(tops, distinct.filter(carriers=1))
     at_codon = _around(variants, rows)[:, 0] - np.eye(NOISY + 1)[variants["kind"]]
     beside = at_codon[:, :NOISY].sum(axis=1) / (1 + at_codon[:, NOISY] + near[variants["gene"], 0])
     at_hotspot = pl.col("known_site") * (1 + _PLACES[0, 0] / _PLACES[2, 0] * beside)
-    at_hotspot *= np.where(variants["kind"] == NOISY, _OG[NOISY] / _TROUBLED[NOISY], 1)
+    at_hotspot *= np.where(
+        (variants["kind"] == NOISY) | variants["accompanied"], _OG[NOISY] / _TROUBLED[NOISY], 1
+    )
     return variants.with_columns(at_hotspot=at_hotspot), fits
+
+
+def _clustering(genes: pl.DataFrame, variants: pl.DataFrame) -> np.ndarray:
+    """Each gene's log likelihood ratio for trouble, by how many `variants` are accompanied."""
+    counts = variants.group_by("gene_id").agg(pl.col("accompanied").sum(), pl.len())
+    counts = genes.select("gene_id").join(counts, "gene_id", "left", maintain_order="left")
+    close, count = counts.drop("gene_id").fill_null(0).to_numpy().T
+    fits = np.outer(np.log(_ACCOMPANIED), close) + np.outer(np.log1p(-_ACCOMPANIED), count - close)
+    return logsumexp(fits, axis=0) - np.log(len(fits)) - fits[0]
 
 
 def _around(variants: pl.DataFrame, others: pl.DataFrame) -> np.ndarray:
