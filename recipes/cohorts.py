@@ -13,7 +13,6 @@ import numpy as np
 from gust_models.annotation.annotate import annotate_inputs
 from gust_models.annotation.annotated import Annotated
 from gust_models.annotation.options import InputOptions
-from gust_models.errors import GustError
 from gust_models.files.tables import Table
 from gust_models.progress import progress
 from gust_models.screening.cohort import build_cohort
@@ -107,18 +106,14 @@ def human_cohorts(data: Path, *folders: str) -> dict[str, Path]:
 
 
 def training_samples(data: Path) -> dict[str, list[Sample]]:
-    """For each cohort that can be read: all its tumours, then ever smaller samples of them."""
+    """For each cohort: all its tumours, then ever smaller samples of them."""
     paths = human_cohorts(data)
     samples = in_processes(_samples, list(paths.values()), "Cohorts")
-    return {name: parts for name, parts in zip(paths, samples, strict=True) if parts}
+    return dict(zip(paths, samples, strict=True))
 
 
 def _samples(path: Path) -> list[Sample]:
-    try:
-        annotated = annotate_inputs(path, InputOptions("human", atlas=None))
-    except GustError as error:
-        print(f"Refused {path.name}: {str(error).splitlines()[0][-80:]}")
-        return []
+    annotated = annotate_inputs(path, InputOptions("human", atlas=None))
     rng, names = np.random.default_rng(0), annotated.samples["sample"].to_numpy()
     sizes = [size for size in _SAMPLE_SIZES if size <= _LARGEST_SHARE * len(names)]
     parts = [annotated.subset(rng.choice(names, size, replace=False)) for size in sizes]

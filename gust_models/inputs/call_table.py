@@ -36,7 +36,7 @@ _MAX_OTHER_INFO = 100
 _NOT_SOMATIC = ("germline", "loh", "wildtype")
 
 # A word processor turns the hyphen of an empty allele into one of the dashes.
-_EMPTY_ALLELES = ("-", "--", "'-", "\u2013", "\u2014", "\u2212")
+_EMPTY_ALLELES = ("-", "'-", "\u2013", "\u2014", "\u2212")
 _MISSING_ALLELES = (".", "NA", None)
 _CODING_INDEL = re.compile(r"c\.(\d{1,9})(?:_(\d{1,9}))?(del|dup|)[ACGT]*(?:ins([ACGT]+))?$")
 
@@ -199,9 +199,11 @@ def with_table_sites(rows: pl.DataFrame, faults: Faults) -> pl.DataFrame:
     # A curated table has the odd row without an allele. In a plain one it may mean a deletion.
     missing = "." if set(TERM_COLUMNS).intersection(rows.columns) else None
     spellings = dict.fromkeys(_EMPTY_ALLELES, "") | dict.fromkeys(_MISSING_ALLELES, missing)
-    rows = rows.with_columns(ref=ref.replace(spellings), alt=alt.replace(spellings))
+    # Some studies write a dash for each base of the other allele.
+    ref, alt = (allele.str.replace("^--+$", "-").replace(spellings) for allele in (ref, alt))
+    rows = rows.with_columns(ref=ref, alt=alt)
     # MAF and ANNOVAR give the base before an insertion, ICGC the base after it.
-    rows = rows.with_columns(offset=((ref == "") & ("icgc_id" not in rows)).cast(pl.Int8))
+    rows = rows.with_columns(offset=((pl.col("ref") == "") & ("icgc_id" not in rows)).cast(pl.Int8))
     if "coding_change" in rows:
         rows = _with_lost_anchors(rows)
     return with_sites(rows, faults).with_columns(pl.col("pos") + pl.col("offset"))

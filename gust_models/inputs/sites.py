@@ -138,8 +138,7 @@ def _trimmed(ref: str | None, alt: str | None) -> tuple[str, str, int, str | Non
     """The alleles without shared flanks, how far that moves them, and what is wrong with them."""
     if ref is None or alt is None:
         return ref or "", alt or "", 0, _UNREADABLE
-    # Some studies write an empty allele with a dash for each base of the other.
-    ref, alt = (allele.upper() if allele.strip("-") else "" for allele in (ref, alt))
+    ref, alt = ref.upper(), alt.upper()
     if ref == alt or "." in (ref, alt):
         return ref, alt, 0, NO_CHANGE
     if not (_AMBIGUOUS_BASES.fullmatch(ref) and _AMBIGUOUS_BASES.fullmatch(alt)):

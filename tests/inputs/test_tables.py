@@ -146,6 +146,12 @@ def test_the_mutant_allele_may_stand_first(file):
     assert kept(read(file(rows)), "alt") == [("G",), ("T",)]
 
 
+def test_an_empty_allele_may_have_a_dash_for_each_base(file):
+    pairs = [("----", "CAAC"), ("-", "CAAC"), ("TGA", "---")]
+    rows = maf(*({"Reference_Allele": ref, "Tumor_Seq_Allele2": alt} for ref, alt in pairs))
+    assert kept(read(file(rows)), *SITE[1:]) == [*[(101, "", "CAAC")] * 2, (100, "TGA", "")]
+
+
 def test_unusable_rows_stay_with_a_reason(file):
     alts = [{"Tumor_Seq_Allele2": alt} for alt in ("T", "", "C", "N", "<DEL>")]
     calls = read(file(maf(*alts, {"Mutation_Status": "Germline"}, Mutation_Status="Somatic")))
