@@ -17,7 +17,7 @@ from gust_models.vocabulary import DRIVER_ROLES, OG
 from recipes.cohorts import CANCER_TYPES, Sample
 
 # The lists are incomplete, so a cancer gene that they do not name for a type may still drive it.
-_UNNAMED_WEIGHT = 0.6
+_UNNAMED_WEIGHT = 0.7
 
 
 def swiss_prot(data: Path) -> dict[str, list[str]]:
@@ -75,7 +75,8 @@ def _labelled(sample: Sample, cohort: str, atlas: Atlas, labels: pl.DataFrame) -
 
 def _weights(rows: pl.DataFrame) -> dict[str, float]:
     is_named = pl.col("role").is_not_null()
-    # By Bayes' rule, a gene outside the atlas has the forest's odds times this share.
+    # By Bayes' rule, a gene outside the atlas has the forest's odds times this share. The lists
+    # hold only drivers that are known already, so the truth lies between that and one.
     outside = rows.filter(is_named, "is_whole")["atlas_odds"].is_null().mean()
     rows = rows.filter(pl.col("atlas_odds") > -MAX_LIFT)
     is_driver, is_oncogene = terms(
@@ -85,7 +86,7 @@ def _weights(rows: pl.DataFrame) -> dict[str, float]:
     # A driver without evidence shows nothing of its role.
     shows_role = rows["role"].is_in(DRIVER_ROLES).fill_null(False) & (rows["atlas_odds"] > 0)
     weights = {
-        "new": np.log(outside),
+        "new": np.log(outside) / 2,
         **_logistic(is_driver, rows["role"].is_not_null(), doubt.to_series()),
         **_logistic(is_oncogene.filter(shows_role), rows["role"].filter(shows_role) == OG),
     }

@@ -21,6 +21,7 @@ _MAX_ROLE_ODDS = 6
 MAX_LIFT = 3
 # However much the atlas has seen, this many of a cohort's own extra mutations weigh as much.
 _ATLAS_MUTATIONS = 30
+_USUAL_TUMOURS = 50
 
 
 def terms(genes: pl.DataFrame, own: np.ndarray) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -32,9 +33,14 @@ def terms(genes: pl.DataFrame, own: np.ndarray) -> tuple[pl.DataFrame, pl.DataFr
     extra = (pl.col("altering") - pl.col("expected_altering")).clip(0) * pl.Series(og + tsg > 0)
     others = (gain + loss) * _ATLAS_MUTATIONS / (gain + loss + _ATLAS_MUTATIONS)
     own_share = extra / (extra + others + 0.5)
+    own_odds = pl.Series(np.log(driver / (1 - driver)))
+    size = (pl.col("cohort_tumours") / _USUAL_TUMOURS).log()
     is_driver = genes.select(
         driver=pl.repeat(1.0, pl.len()),
-        driver_cohort=np.log(driver / (1 - driver)),
+        driver_cohort=own_odds,
+        # The larger the cohort, the more its own evidence says, and the less a prior alone.
+        driver_size=size,
+        driver_cohort_by_size=size * own_odds,
         driver_odds=4 * (pl.col("atlas_odds") / 4).arcsinh(),
         driver_prior="atlas_prior",
         driver_hotspot=pl.col("atlas_hotspot").log1p(),
