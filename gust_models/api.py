@@ -21,6 +21,7 @@ from gust_models.genes.names import resolve_names
 from gust_models.genes.orthologues import read_orthologues
 from gust_models.inputs.calls import as_paths, iter_calls, read_calls
 from gust_models.inputs.options import ReadOptions
+from gust_models.interpretation.interpret import interpret
 from gust_models.methods import CallOptions, TrainOptions
 from gust_models.plots.comparison import comparison_figures, hotspots_figure
 from gust_models.plots.genes import qq_figure, selection_figure
@@ -78,6 +79,7 @@ __all__ = [
     "evaluate",
     "featurize",
     "hotspots_figure",
+    "interpret",
     "iter_calls",
     "load_atlas",
     "load_model",

@@ -30,6 +30,7 @@ COMMANDS = {
     "train-human": "train a forest on labelled human genes",
     "transfer-mouse": "carry a human forest to a mouse cohort",
     "predict": "OG, TSG or PG for each gene",
+    "interpret": "driver mutations, each tumour's drivers, and tests of groups",
     "compare-20-20": "the 20/20 rule beside the calls",
     "evaluate": "score any model version on a named set of labelled genes",
     "build-reference": "a reference from gene models and sequence",

@@ -11,6 +11,7 @@ from .arguments import fraction, whole_number
 _WRITERS = {
     "mutations": "annotate",
     "sites": "annotate",
+    "tumours": "annotate",
     "selection": "estimate-selection",
     "features": "featurize",
     "genes": "predict",

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 import polars as pl
 
-from gust_models.errors import GustError
+from gust_models.errors import GustError, UsageError
 from gust_models.genes.table import BUNDLED
 from gust_models.methods import BUNDLED_ATLAS
 from gust_models.tracking import ATLAS_FILE, registered_file
@@ -126,6 +126,17 @@ def load_atlas(location: Atlas | str | Path = BUNDLED_ATLAS) -> Atlas:
         return _bundled()
     with registered_file(str(location), ATLAS_FILE) as (path, version):
         return replace(_read(path), version=version)
+
+
+def atlas_for(asked: Atlas | str | Path | bool, facts: Mapping[str, Any]) -> Atlas | None:
+    """The one asked for; none for False; and for True, as a mutation table's `facts` say."""
+    if not isinstance(asked, bool):
+        return load_atlas(asked)
+    if not asked or facts.get("atlas") == NO_ATLAS:
+        return None
+    if facts.get("atlas_is_bundled", True):
+        return load_atlas()
+    raise UsageError(f"annotate used the atlas {facts['atlas']}; give the same one with --atlas")
 
 
 @cache

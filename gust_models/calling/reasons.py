@@ -45,7 +45,7 @@ def reason(method: Method) -> pl.Expr:
         pl.when(_call.is_in(DRIVER_ROLES))
         .then(findings)
         .when(_call == PG)
-        .then(pl.lit("no sign of selection") if method.has_evidence else findings)
+        .then(_no_selection() if method.has_evidence else findings)
         .when(is_suggestive)
         .then(pl.lit("suggestive only: ") + findings)
         .when((pl.col("calls_after") > 0).fill_null(True) | (pl.col("calls_before") == 0))
@@ -66,6 +66,13 @@ def reason(method: Method) -> pl.Expr:
     )
     text = pl.concat_str(text, doubt, set_aside, artefact, separator="; ", ignore_nulls=True)
     return pl.when("engineered").then(text + "; engineered allele left out").otherwise(text)
+
+
+def _no_selection() -> pl.Expr:
+    """Among thousands of genes, one interval in forty lies above one by chance."""
+    is_raised = pl.max_horizontal("^dnds_.*_low$") > 1
+    slight = pl.lit("a slight excess, as chance gives one gene in many")
+    return pl.when(is_raised).then(slight).otherwise(pl.lit("no sign of selection"))
 
 
 def _published_findings() -> pl.Expr:

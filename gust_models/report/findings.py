@@ -16,6 +16,7 @@ from gust_models.files import names
 from gust_models.files.quoting import shortened
 from gust_models.files.tables import Table
 from gust_models.genes.names import resolve_names
+from gust_models.interpretation.interpret import Interpretation
 from gust_models.screening.tables import MUTATIONS, RECURRENT, SITES, TUMOURS, same_cohort
 from gust_models.vocabulary import DRIVER_ROLES, UNDETERMINED
 
@@ -33,6 +34,7 @@ class Findings:
     summary: Mapping[str, Any] = field(default_factory=dict)
     conservation: Table | None = None
     recurrent: Table | None = None
+    interpretation: Interpretation | None = None
 
     def __post_init__(self) -> None:
         summary = Table(pl.DataFrame(), self.summary) if self.summary else None

@@ -116,7 +116,7 @@ def build_cohort(
     return Cohort(
         mutations=Table(mutations, {**facts, "engineered": engineered, **_atlas_facts(annotated)}),
         sites=Table(SITES.conform(sites), facts | ({"screened": True} if is_screened else {})),
-        tumours=Table(TUMOURS.conform(screened.tumours), facts),
+        tumours=Table(_with_sheet(TUMOURS.conform(screened.tumours), annotated.samples), facts),
         set_aside=Table(set_aside, facts),
         recurrent=Table(recurrent, facts),
         checks=checks,
@@ -184,6 +184,19 @@ def _with_screened_genes(
     genes = lost.join(screened.genes, on="gene_id", how="full", coalesce=True)
     genes = genes.with_columns(pl.lit(sites["class"][0]).alias("class"))
     return sites.join(genes, on=["gene_id", "class"], how="left", maintain_order="left")
+
+
+def _with_sheet(tumours: pl.DataFrame, samples: pl.DataFrame) -> pl.DataFrame:
+    """The sample sheet's own columns follow ours, and give way to them in name."""
+    own = [
+        name
+        for name in samples.columns
+        if name not in ("sample", "individual", "calls", "engineered")
+    ]
+    rows = tumours.select("sample").join(samples, on="sample", maintain_order="left")
+    return tumours.hstack(
+        [rows[name].alias(f"{name}_" if name in tumours.columns else name) for name in own]
+    )
 
 
 def _atlas_facts(annotated: Annotated) -> dict[str, object]:

@@ -92,6 +92,9 @@ def screen(annotated: Annotated, groups: Mapping[str, str] | None = None) -> Scr
     # Strain variants make no hypermutator.
     tumours = _with_private_count(tumours, rows)
     tumours = tumours.with_columns(dropped=_why_dropped(annotated))
+    tumours = tumours.join(
+        _hypermutation(rows, annotated), on="sample", how="left", maintain_order="left"
+    )
     rows = sieve.remove_with_reasons(_with_own(rows, tumours, "dropped"), pl.col("dropped"))
     if screens:
         rows = sieve.remove(rows, is_repeat(rows), SAME_INDIVIDUAL)
@@ -124,12 +127,36 @@ def _why_dropped(annotated: Annotated) -> pl.Expr:
     if annotated.screening.keep_hypermutators or not annotated.screening.screen:
         return pl.lit(None, pl.String)
     # Far above both the group and the floor. Quiet tumours are the most telling.
-    silent_sites = annotated.sites.totals()[:, SITE_CONSEQUENCES.index(SYNONYMOUS)].sum()
-    share = min(1, silent_sites / _EXOME_SILENT_SITES) if annotated.is_panel else 1
     private = pl.col("private")
     typical = private.filter(private > 0).median().over("group")
-    most = pl.max_horizontal(_PANEL_FLOOR, share * _EXOME_FLOOR, _HYPERMUTATION_FOLD * typical)
+    most = pl.max_horizontal(_floor(annotated), _HYPERMUTATION_FOLD * typical)
     return pl.when(private > most).then(pl.lit(HYPERMUTATED))
+
+
+def _floor(annotated: Annotated) -> float:
+    """The most calls that an ordinary tumour has in what was sequenced."""
+    if not annotated.is_panel:
+        return _EXOME_FLOOR
+    silent_sites = annotated.sites.totals()[:, SITE_CONSEQUENCES.index(SYNONYMOUS)].sum()
+    return max(_PANEL_FLOOR, min(1, silent_sites / _EXOME_SILENT_SITES) * _EXOME_FLOOR)
+
+
+def _hypermutation(rows: pl.DataFrame, annotated: Annotated) -> pl.DataFrame:
+    """`sample` and `hypermutation`, for heavily mutated tumours, dropped or not.
+
+    Without proofreading, C>A and T>G abound and C>G is nearly absent. Without mismatch repair,
+    repeats slip, and transitions lead the substitutions.
+    """
+
+    def share(*classes: str) -> pl.Expr:
+        return pl.col("class").is_in(classes).mean()
+
+    indels, is_few_c_to_g = share(INSERTION, DELETION), share("C>G") < 0.01
+    is_pole = (share("C>A") > 0.2) & (share("A>C") > 0.04) & is_few_c_to_g & (indels < 0.05)
+    is_msi = (indels > 0.1) & (share("C>T", "CpG>T", "A>G") > 0.5 * (1 - indels))
+    label = pl.when(is_pole).then(pl.lit("POLE-like")).when(is_msi).then(pl.lit("MSI-like"))
+    heavy = rows.select("sample", "class").filter(pl.len().over("sample") > _floor(annotated) / 2)
+    return heavy.group_by("sample").agg(hypermutation=label)
 
 
 def _is_damage(rows: pl.DataFrame) -> pl.Series:

@@ -84,6 +84,9 @@ TUMOURS = TableFormat(
         Column("used", int, "its rows in mutations.tsv"),
         Column("dropped", str, "why the whole tumour was set aside, if it was"),
         Column("contaminated", bool, "a tenth of its calls, and at least three, recur falsely"),
+        Column(
+            "hypermutation", str, "MSI-like or POLE-like, if its calls show it", added_later=True
+        ),
     ),
 )
 

@@ -80,8 +80,20 @@ def burden_features(
     density = neutral.expected[MISSENSE] / neutral.codons
     spare_missense = np.maximum(seen[MISSENSE] + seen[INFRAME] - missense.mean, 0)
     spare_truncating = np.maximum(scattered_sites - truncating.mean, 0)
+    effects = {
+        MISSENSE: (missense, seen[MISSENSE]),
+        "truncating": (truncating, seen_stops + seen[FRAMESHIFT]),
+        INFRAME: (inframe, seen[INFRAME]),
+    }
     return {
         **{f"evidence_{name}": evidence(chance) for name, chance in chances.items()},
+        **{
+            f"dnds_{kind}{end}": values
+            for kind, (expectation, count) in effects.items()
+            for end, values in zip(("", "_low", "_high"), expectation.dnds(count), strict=True)
+        },
+        "excess_mutations": seen_altering - altering.mean,
+        "expected_inframe": inframe.mean,
         "altering": seen_altering,
         "truncating_sites": truncating_sites,
         "expected_altering": altering.mean,

@@ -1,14 +1,11 @@
 """One row of features for each mutated gene."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
-from gust_models.atlas.atlas import NO_ATLAS, Atlas, load_atlas
+from gust_models.atlas.atlas import Atlas, atlas_for
 from gust_models.conservation.rates import residue_rates
-from gust_models.errors import UsageError
 from gust_models.files.tables import Table
 from gust_models.methods import method_named
 from gust_models.screening.tables import same_cohort
@@ -44,22 +41,13 @@ def featurize(
         evidence, facts["mutations_needed"] = evidence_features(counts, rows["gene_id"])
         rows = rows.hstack(evidence)
     # What is in memory must equal what is on disk; adding zero turns -0.0 into 0.0.
+    rows = rows.with_columns(pl.col("^dnds_.*$").round_sig_figs(3))
     features = Table(FEATURES.conform(rows).with_columns(pl.col(pl.Float64).round(4) + 0.0), facts)
-    if method.uses_atlas and (chosen := _atlas(atlas, mutations.facts)):
+    if method.uses_atlas and (chosen := atlas_for(atlas, mutations.facts)):
         from gust_models.selection.prior import with_atlas
 
         return with_atlas(features, mutations, counts.gene_ids, chosen)
     return features
-
-
-def _atlas(asked: Atlas | str | Path | bool, facts: Mapping[str, Any]) -> Atlas | None:
-    if not isinstance(asked, bool):
-        return load_atlas(asked)
-    if not asked or facts.get("atlas") == NO_ATLAS:
-        return None
-    if facts.get("atlas_is_bundled", True):
-        return load_atlas()
-    raise UsageError(f"annotate used the atlas {facts['atlas']}; give the same one with --atlas")
 
 
 def published_features(counts: pl.DataFrame, mutations: pl.DataFrame) -> pl.DataFrame:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import betainc, gammaln
+from scipy.special import betainc, fdtri, gammaln
 
 from gust_models.selection.estimate import Counts
 from gust_models.vocabulary import (
@@ -157,9 +157,22 @@ class Expectation:
             self.own_variance + other.own_variance,
         )
 
+    @property
+    def shape(self) -> np.ndarray:
+        return self.mean**2 / (self.shared_doubt**2 + self.own_variance)
+
     def chance_of(self, count: np.ndarray) -> np.ndarray:
         """Of `count` or more."""
-        return tail(count, self.mean, self.mean**2 / (self.shared_doubt**2 + self.own_variance))
+        return tail(count, self.mean, self.shape)
+
+    def dnds(self, count: np.ndarray) -> tuple[np.ndarray, ...]:
+        """`count` over the mean, with a 95% interval: Jeffreys', widened by doubt in the mean."""
+        # Shapes to one part in fifty leave few distinct quantiles to compute.
+        steps = np.round(50 * np.log(self.shape.clip(0.1, 1e4))).astype(int)
+        cases, place = np.unique(count.astype(int) * 1000 + steps + 200, return_inverse=True)
+        seen, shape = cases // 1000 + 0.5, np.exp((cases % 1000 - 200) / 50)
+        low, high = ((seen * fdtri(2 * seen, 2 * shape, level))[place] for level in (0.025, 0.975))
+        return count / self.mean, low * (count > 0) / self.mean, high / self.mean
 
 
 def expect(neutral: NeutralModel, kinds: tuple[str, ...], given: tuple[str, ...]) -> Expectation:

@@ -113,14 +113,34 @@ EVIDENCE_COLUMNS = (
     Column("cohort_standouts", float, "genes in 20,000 with evidence over 6", added_later=True),
     Column("expected_capped", float, "`expected_altering`, up to 10", added_later=True),
 )
+EXPECTED_COLUMNS = (
+    Column("expected_missense", float, "missense expected without selection", added_later=True),
+    Column("expected_truncating", float, "the same for truncating mutations", added_later=True),
+)
+# Effect sizes against the neutral model. No forest reads them.
+EFFECT_COLUMNS = tuple(
+    Column(name, float, meaning, added_later=True)
+    for name, meaning in (
+        ("expected_inframe", "in-frame indels expected without selection"),
+        ("dnds_missense", "missense seen over expected"),
+        ("dnds_missense_low", "lower end of its 95% interval"),
+        ("dnds_missense_high", "its upper end"),
+        ("dnds_truncating", "the same for nonsense, splice and frameshift mutations"),
+        ("dnds_truncating_low", "lower end of its 95% interval"),
+        ("dnds_truncating_high", "its upper end"),
+        ("dnds_inframe", "the same for in-frame indels"),
+        ("dnds_inframe_low", "lower end of its 95% interval"),
+        ("dnds_inframe_high", "its upper end"),
+        ("excess_mutations", "protein-altering mutations seen, less those expected"),
+    )
+)
 # What the reasons for calls are written from.
 REASON_COLUMNS = (
     Column("altering", int, "missense, nonsense, splice and indel mutations"),
     Column("hotspot_residue", int, "the most mutated residue"),
     Column("window_start", int, "first residue of the fullest window"),
     Column("window_count", int, "missense and in-frame mutations in it"),
-    Column("expected_missense", float, "missense expected without selection"),
-    Column("expected_truncating", float, "the same for truncating mutations"),
+    *EXPECTED_COLUMNS,
     Column("expected_at_residue", float, "the same at the top residue"),
     Column("expected_in_window", float, "the same in the fullest window"),
 )
@@ -152,6 +172,7 @@ FEATURES = TableFormat(
         *REASON_COLUMNS,
         *ATLAS_COLUMNS,
         ATLAS_REASON,
+        *EFFECT_COLUMNS,
     ),
     filled=(*SELECTION.filled, *PAPER_FEATURES),
     key="gene_id",

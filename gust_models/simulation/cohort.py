@@ -70,6 +70,8 @@ class Simulated:
     calls: pl.DataFrame
     truth: pl.DataFrame
     reference: Reference
+    # The planted mutations: sample, chrom, pos, ref and alt.
+    planted: pl.DataFrame
 
 
 def simulate(scenario: Scenario, reference: Reference | None = None) -> Simulated:
@@ -83,19 +85,15 @@ def simulate(scenario: Scenario, reference: Reference | None = None) -> Simulate
     truth = _choose_drivers(scenario, mutagen)
     planted = _planted_counts(truth, neutral, scenario.tumours, rng)
     is_oncogene = np.isin(np.arange(len(reference.genes)), truth.filter(role=OG)["row"])
-    calls = pl.concat(
-        [
-            _in_tumours(_mutations(mutagen, neutral), burdens, rng),
-            _in_tumours(_mutations(mutagen, planted, is_oncogene), np.ones_like(burdens), rng),
-        ]
-    )
+    passengers = _in_tumours(_mutations(mutagen, neutral), burdens, rng)
+    drivers = _in_tumours(_mutations(mutagen, planted, is_oncogene), np.ones_like(burdens), rng)
     rows = truth["row"].to_numpy()
     truth = truth.hstack(reference.genes.select("gene", "gene_id")[rows]).with_columns(
         log_omega=np.log1p(planted[MISSENSE][rows] / neutral[MISSENSE][rows]),
         log_phi=np.log1p(planted[NONSENSE][rows] / neutral[NONSENSE][rows]),
     )
     truth = TRUTH.conform(truth).with_columns(pl.col(pl.Float64).round(3))
-    return Simulated(as_maf(calls, reference), truth, reference)
+    return Simulated(as_maf(pl.concat([passengers, drivers]), reference), truth, reference, drivers)
 
 
 def _neutral_counts(mutagen: Mutagen, total: float, spread: float) -> dict[str, np.ndarray]:

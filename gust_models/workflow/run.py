@@ -28,6 +28,14 @@ from gust_models.forest.model import (
     model_for_species,
 )
 from gust_models.inputs.calls import CallSource, as_paths
+from gust_models.interpretation.interpret import (
+    POOLED,
+    Interpretation,
+    combined,
+    group_associations,
+    interpret,
+)
+from gust_models.interpretation.tables import ASSOCIATIONS, COMBINED
 from gust_models.methods import DEFAULT, DEFAULT_FDR, CallOptions
 from gust_models.progress import progress
 from gust_models.report.findings import Findings
@@ -45,6 +53,9 @@ from gust_models.workflow.steps import naming_group, split_groups, write_20_20, 
 from gust_models.workflow.summary import Summary, calls_summary, cohort_summary
 from gust_models.workflow.transfer import write_transfer
 
+# Groups smaller than this may show together a driver that none shows alone.
+_POOLED_UNDER = 100
+
 
 @dataclass(frozen=True, repr=False)
 class Analysis:
@@ -54,6 +65,7 @@ class Analysis:
     selection: Table
     features: Table
     findings: Findings
+    interpretation: Interpretation
     model: Model
     transferred: Transferred | None
 
@@ -80,6 +92,22 @@ class Analysis:
     @property
     def recurrent(self) -> pl.DataFrame:
         return self.cohort.recurrent.rows
+
+    @property
+    def driver_mutations(self) -> pl.DataFrame:
+        return self.interpretation.mutations.rows
+
+    @property
+    def tumour_drivers(self) -> pl.DataFrame:
+        return self.interpretation.tumours.rows
+
+    @property
+    def associations(self) -> pl.DataFrame:
+        return self.interpretation.associations.rows
+
+    @property
+    def pairs(self) -> pl.DataFrame:
+        return self.interpretation.pairs.rows
 
     @property
     def checks(self) -> pl.DataFrame:
@@ -157,7 +185,7 @@ def analyse(
 def run(paths: Sequence[str | Path], out: str | Path, options: RunOptions | None = None) -> Results:
     """What `gust run` does."""
     options, files, folder = options or RunOptions(), as_paths(paths), Path(out)
-    replaced = ["annotate", "compare-20-20", "report"]
+    replaced = ["annotate", "compare-20-20", "interpret", "report"]
     # Transfers, for MLflow to hear of once their files are in place.
     runs: list[Run] = []
     with staged_folder(folder, "run", [*files, *options.files], replaced) as stage:
@@ -168,7 +196,7 @@ def run(paths: Sequence[str | Path], out: str | Path, options: RunOptions | None
         recorded = {"inputs": files, "out": folder}
         analyser = _Analyser(annotated.species, options, options.model, extras, recorded)
 
-        screened = None
+        screened, cohorts = None, dict[str, tuple[Table, Table]]()
         if options.group_by:
             screened = screen(
                 annotated, {name: group for group in groups for name in groups[group]}
@@ -180,6 +208,8 @@ def run(paths: Sequence[str | Path], out: str | Path, options: RunOptions | None
                     annotated.subset(groups[group]) if group else annotated, group, screened
                 )
                 _write(found, stage / group, options.report)
+            if group:
+                cohorts[group] = found.cohort.tumours, _slim(found.cohort.mutations)
             if found.transferred:
                 made = stage / group / names.TRANSFER_FOLDER
                 with_plot = options.report or options.tracking
@@ -193,6 +223,11 @@ def run(paths: Sequence[str | Path], out: str | Path, options: RunOptions | None
         draws = options.report or options.transfer
         done = map(finish, groups) if draws else in_threads(finish, list(groups))
         results = dict(zip(groups, progress(done, "Groups", len(groups)), strict=True))
+        if options.group_by:
+            genes = {group: result.genes for group, result in results.items()}
+            if len(groups) > 1 and min(map(len, groups.values())) < _POOLED_UNDER:
+                genes = {POOLED: analyser(annotated, POOLED, screened).findings.genes} | genes
+            _write_combined(genes, [cohorts[group] for group in groups], stage, options)
     return Results(results, [record(pending) for pending in runs] if options.tracking else [])
 
 
@@ -218,17 +253,34 @@ class _Analyser:
     ) -> Analysis:
         cohort = build_cohort(annotated, screened=screened)
         selection = estimate_selection(cohort.mutations, cohort.sites)
-        features = featurize(
-            cohort.mutations, cohort.sites, selection, self.conservation, annotated.atlas or False
-        )
+        atlas = annotated.atlas or False
+        features = featurize(cohort.mutations, cohort.sites, selection, self.conservation, atlas)
         transferred = transfer(self.model, [features]) if self.options.transfer else None
         model = transferred.model if transferred else self.model
         genes = self.extras.added_to(predict(features, model, self.options.calls))
+        traced = interpret(genes, cohort.mutations, cohort.tumours, cohort.set_aside, atlas)
         summary = cohort_summary(cohort, self.recorded) | calls_summary(genes, model)
-        summary["group"] = group or None
+        summary |= {"interpretation": traced.describe(), "group": group or None}
         tables = (genes, cohort.mutations, cohort.tumours, cohort.sites)
-        findings = Findings(*tables, summary, self.conservation, cohort.recurrent)
-        return Analysis(cohort, selection, features, findings, model, transferred)
+        findings = Findings(*tables, summary, self.conservation, cohort.recurrent, traced)
+        return Analysis(cohort, selection, features, findings, traced, model, transferred)
+
+
+def _slim(mutations: Table) -> Table:
+    return replace(mutations, rows=mutations.rows["sample", "gene_id", "consequence"])
+
+
+def _write_combined(
+    genes: dict[str, Table], cohorts: list[tuple[Table, Table]], folder: Path, options: RunOptions
+) -> None:
+    facts = {key: cohorts[0][0].facts[key] for key in ("method", "species")} | {
+        "group_by": options.group_by
+    }
+    table = Table(combined(genes), facts)
+    drivers = table.rows.unique("gene_id", maintain_order=True)
+    differences = Table(group_associations(cohorts, drivers), facts)
+    COMBINED.write(table, folder / names.COMBINED_FILE)
+    ASSOCIATIONS.write(differences, folder / names.ASSOCIATIONS_FILE)
 
 
 def _write(found: Analysis, folder: Path, with_report: bool) -> None:
@@ -238,6 +290,7 @@ def _write(found: Analysis, folder: Path, with_report: bool) -> None:
     FEATURES.write(found.features, folder / names.FEATURES_FILE)
     GENES.write(found.findings.genes, folder / names.GENES_FILE)
     write_20_20(found.findings.genes, found.cohort.mutations, folder)
+    found.interpretation.write(folder)
     write_json(found.summary, folder / names.SUMMARY_FILE)
     if with_report:
         # Imported here so that a run without a report does not wait for matplotlib.

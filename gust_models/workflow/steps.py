@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -37,6 +38,9 @@ from gust_models.selection.tables import FEATURES, SELECTION
 from gust_models.workflow.options import ExtraFiles, flat_options
 from gust_models.workflow.summary import Summary, calls_summary, cohort_summary
 
+if TYPE_CHECKING:
+    from gust_models.interpretation.interpret import Interpretation
+
 _MAX_FOLDER_NAME = 60
 
 
@@ -44,7 +48,9 @@ def annotate_files(
     paths: Sequence[Path], out: Path, options: InputOptions, method: Method | str = DEFAULT
 ) -> Summary:
     """Write a cohort's tables and its summary into `out`."""
-    with staged_folder(out, "annotate", [*paths, *options.files], ["run", "report"]) as stage:
+    with staged_folder(
+        out, "annotate", [*paths, *options.files], ["run", "interpret", "report"]
+    ) as stage:
         cohort = build_cohort(annotate_inputs(paths, options, method))
         summary = cohort_summary(cohort, {"inputs": list(paths), **flat_options(options)})
         write_cohort(cohort, stage)
@@ -134,6 +140,26 @@ def predict_files(
         genes = Extras.read(**asdict(extras)).added_to(predict(table, forests, options))
         GENES.write(genes, stage)
     return calls_summary(genes, forests)
+
+
+def interpret_files(
+    genes: Path,
+    mutations: Path,
+    tumours: Path,
+    set_aside: Path | None,
+    out: Path,
+    atlas: str | bool = True,
+) -> "Interpretation":
+    # Imported here so that the other steps do not wait for what only this one needs.
+    from gust_models.interpretation.interpret import interpret
+
+    with staged_folder(
+        out, "interpret", filter(None, [genes, mutations, tumours, set_aside])
+    ) as stage:
+        tables = GENES.read(genes), MUTATIONS.read(mutations), TUMOURS.read(tumours)
+        found = interpret(*tables, SET_ASIDE.read(set_aside) if set_aside else None, atlas)
+        found.write(stage)
+    return found
 
 
 def compare_20_20_files(genes: Path, mutations: Path, out: Path) -> Table:

@@ -84,6 +84,7 @@ def describe_calls(summary: Summary) -> str:
     ]
     if len(drivers) > len(shown):
         lines.append(f"  and {len(drivers) - len(shown)} more")
+    lines += summary.get("interpretation", [])
     lines += describe_atlas(summary["atlas"])
     if summary["power"]:
         lines.append(f"Power: {summary['power']}")
