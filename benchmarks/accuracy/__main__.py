@@ -8,13 +8,22 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks.accuracy import both_ways, held_out, liver, paper, simulations, transfer
+from benchmarks.accuracy import (
+    both_ways,
+    held_out,
+    interpretation,
+    liver,
+    paper,
+    simulations,
+    transfer,
+)
 
 PARTS = {
     "held-out": held_out.measure,
     "liver": liver.measure,
     "paper": paper.measure,
     "simulations": simulations.measure,
+    "interpretation": interpretation.measure,
     "transfer": transfer.measure,
     "both-ways": both_ways.measure,
 }

@@ -60,7 +60,7 @@ def simulated_features(
             for way in ways:
                 options = InputOptions(species="mouse", reference=way)
                 annotated = annotate_inputs([path], options)
-                yield way, features_of(annotated), _with_current_ids(simulated.truth)
+                yield way, features_of(annotated), with_current_ids(simulated.truth)
 
 
 def measure(data: Path, work: Path) -> pl.DataFrame:
@@ -101,7 +101,7 @@ def _tallies(job: tuple[str, list[Scenario], str]) -> pl.DataFrame:
     )
 
 
-def _with_current_ids(truth: pl.DataFrame) -> pl.DataFrame:
+def with_current_ids(truth: pl.DataFrame) -> pl.DataFrame:
     """The stand-in has older symbols and no Ensembl ids, which annotate brings up to date."""
     ids = resolve_names(truth["gene"], "mouse")["gene_id"]
     return truth.with_columns(gene_id=ids.fill_null(truth["gene_id"]))

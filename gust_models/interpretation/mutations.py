@@ -67,10 +67,8 @@ def _extra(rows: pl.DataFrame) -> np.ndarray:
     is_og = role.fill_null(0.5).to_numpy()
     in_excess = is_og * _IN_EXCESS[0, kind] + (1 - is_og) * _IN_EXCESS[1, kind]
     # The gene's other mutations of this kind, as far as no hotspot explains them; and this one.
-    scattered = pl.lit(pl.Series(1 - at_hotspot))
-    seen = (
-        rows.select(scattered.sum().over("gene_id", "kind") - scattered + 1).to_series().to_numpy()
-    )
+    others = pl.col("share").sum().over("gene_id", "kind") - pl.col("share")
+    seen = rows.with_columns(share=1 - at_hotspot).select(others + 1).to_series().to_numpy()
     anywhere = _share_extra(
         seen, expected[np.arange(len(kind)), kind], in_excess, _RATES, _RATE_WEIGHTS
     )

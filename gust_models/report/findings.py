@@ -98,6 +98,7 @@ def read_findings(results: str | Path) -> Findings:
         SITES.read(sites) if sites.exists() else None,
         _read_summary(summary) if summary.exists() else {},
         recurrent=RECURRENT.read(recurrent) if recurrent.exists() else None,
+        interpretation=Interpretation.read(folder),
     )
 
 
