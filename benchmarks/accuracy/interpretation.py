@@ -19,7 +19,7 @@ from recipes.cohorts import in_processes
 SEEDS, LEVEL_SEEDS = range(600, 640), range(40)
 _PLANTED, _BATCH = 5, 10
 _BINS = (0.1, 0.3, 0.5, 0.7, 0.9)
-_NULL_GENES = 20
+_NULL_GENES, _REPEAT = 20, 10
 
 
 def measure(data: Path, work: Path) -> list[pl.DataFrame]:
@@ -43,10 +43,20 @@ def _traced(job: tuple[range, str]) -> list[tuple[pl.DataFrame, pl.DataFrame]]:
             write_rows(simulated.calls, path := Path(scratch) / "simulated.maf")
             analysis = analyse(path, reference=reference)
             truth = with_current_ids(simulated.truth)
-            planted = simulated.planted.select("sample", "pos", planted=True).unique()
-            mutations = analysis.driver_mutations.join(
-                planted.cast({"pos": pl.Int64}), on=["sample", "pos"], how="left"
-            ).select("p_driver", pl.col("planted").fill_null(False))
+            # An indel in a repeat may be written at another place than it was planted.
+            planted = simulated.planted.select("sample", pl.col("pos").cast(int), planted=True)
+            mutations = (
+                analysis.driver_mutations.sort("pos")
+                .join_asof(
+                    planted.sort("pos"),
+                    on="pos",
+                    by="sample",
+                    strategy="nearest",
+                    tolerance=_REPEAT,
+                    check_sortedness=False,
+                )
+                .select("p_driver", pl.col("planted").fill_null(False))
+            )
             found.append((mutations, pl.concat(_covered(analysis.genes, truth))))
     return found
 

@@ -166,13 +166,17 @@ class Expectation:
         return tail(count, self.mean, self.shape)
 
     def dnds(self, count: np.ndarray) -> tuple[np.ndarray, ...]:
-        """`count` over the mean, with a 95% interval: Jeffreys', widened by doubt in the mean."""
+        """`count` over the mean, with a 95% interval: Poisson's, widened by doubt in the mean."""
         # Shapes to one part in fifty leave few distinct quantiles to compute.
         steps = np.round(50 * np.log(self.shape.clip(0.1, 1e4))).astype(int)
         cases, place = np.unique(count.astype(int) * 1000 + steps + 200, return_inverse=True)
-        seen, shape = cases // 1000 + 0.5, np.exp((cases % 1000 - 200) / 50)
-        low, high = ((seen * fdtri(2 * seen, 2 * shape, level))[place] for level in (0.025, 0.975))
-        return count / self.mean, low * (count > 0) / self.mean, high / self.mean
+        seen, shape = cases // 1000, np.exp((cases % 1000 - 200) / 50)
+        # Only mutated genes are listed, which favours high counts: the lower end is the exact one.
+        low, high = (
+            np.nan_to_num(n * fdtri(2 * n, 2 * shape, level))[place]
+            for n, level in ((seen, 0.025), (seen + 0.5, 0.975))
+        )
+        return count / self.mean, low / self.mean, high / self.mean
 
 
 def expect(neutral: NeutralModel, kinds: tuple[str, ...], given: tuple[str, ...]) -> Expectation:
