@@ -106,6 +106,14 @@ LABEL org.opencontainers.image.title="gust-predict" \
 USER 10001:10001
 CMD ["gust-predict", "--help"]
 
+FROM with-registry AS gust-interpret
+COPY --from=package /opt/gust/lib /opt/gust/lib
+COPY --from=package /opt/gust/bin/gust-interpret /opt/gust/bin/
+LABEL org.opencontainers.image.title="gust-interpret" \
+      org.opencontainers.image.description="The drivers by mutation, tumour and group"
+USER 10001:10001
+CMD ["gust-interpret", "--help"]
+
 FROM with-tables AS gust-compare-20-20
 COPY --from=package /opt/gust/lib /opt/gust/lib
 COPY --from=package /opt/gust/bin/gust-compare-20-20 /opt/gust/bin/

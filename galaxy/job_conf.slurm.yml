@@ -36,6 +36,7 @@ tools:
   - {id: gust_estimate_selection, environment: gust_cohort}
   - {id: gust_featurize, environment: gust_cohort}
   - {id: gust_predict, environment: gust_cohort}
+  - {id: gust_interpret, environment: gust_cohort}
   - {id: gust_compare_20_20, environment: gust_cohort}
   - {id: gust_report, environment: gust_cohort}
   - {id: gust_atlas, environment: gust_cohort}

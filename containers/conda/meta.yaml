@@ -36,6 +36,7 @@ test:
     - gust simulate --tumours 40 --out simulated
     - gust run simulated/simulated.maf --reference simulated/simulated.ref --out results
     - test -s results/report.html
+    - gust-interpret --help
 
 about:
   license: {{ project["license"] }}

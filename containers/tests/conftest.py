@@ -23,7 +23,7 @@ def step(work):
 
 @pytest.fixture(scope="session")
 def chain(step, work):
-    """A simulated cohort, taken through the five steps that call genes."""
+    """A simulated cohort, taken through the steps from its calls to its drivers."""
     step("gust simulate --oncogenes 25 --suppressors 25 --genes 1500 --out sim")
     cohort = "--mutations cohort/mutations.tsv --sites cohort/sites.tsv"
     step("gust-annotate sim/simulated.maf --reference sim/simulated.ref --out cohort")
@@ -33,4 +33,6 @@ def chain(step, work):
     step(
         "gust-compare-20-20 --genes cohort/genes.tsv --mutations cohort/mutations.tsv --out cohort"
     )
+    tables = (f"--{name}=cohort/{name}.tsv" for name in ("genes", "mutations", "tumours"))
+    step(f"gust-interpret {' '.join(tables)} --set-aside cohort/set_aside.tsv --out cohort")
     return work / "cohort"

@@ -11,6 +11,7 @@ HOLDS = {
     "gust-annotate": {"mlflow", "pysam"},
     "gust-estimate-selection": set(),
     "gust-featurize": {"mlflow"},
+    "gust-interpret": {"mlflow"},
     "gust-compare-20-20": set(),
     "gust-predict": _MODELS,
     "gust-train-human": _MODELS | {"matplotlib"},

@@ -12,15 +12,16 @@ import yaml
 from containers.tests.engine import CONTAINERS, confinement, engine, run, tag, writable
 from gust_models.calling.tables import GENES
 from gust_models.simulation.cohort import TRUTH
+from tests.commands.builders import STEP_TABLES, contents
 from tests.ranking.builders import genome, save_genome
 
-TABLES = ("mutations.tsv", "selection.tsv", "features.tsv", "genes.tsv", "rule_20_20.tsv")
 RUN = "run {0}/simulated.maf --reference {0}/simulated.ref --out {1}"
 TRAIN = "gust-train-human cohort/features.tsv --labels sim/truth.tsv --trees 20 --folds 3 --out"
 
 
 def differing(folder, other):
-    return [name for name in TABLES if (folder / name).read_bytes() != (other / name).read_bytes()]
+    ours, theirs = (contents(place, STEP_TABLES) for place in (folder, other))
+    return [name for name in STEP_TABLES if ours[name] != theirs[name]]
 
 
 def test_chain_of_images_finds_the_planted_drivers(chain, work):

@@ -7,5 +7,5 @@ def test_each_job_ran_in_its_own_image(galaxy):
     for job in jobs:
         metrics = {m["name"]: m["raw_value"] for m in galaxy.api.jobs.get_metrics(job["id"])}
         images.add(metrics["container_id"].partition(":")[0])
-    steps = ("annotate", "estimate-selection", "featurize", "predict", "compare-20-20")
+    steps = ("annotate", "estimate-selection", "featurize", "predict", "interpret", "compare-20-20")
     assert images == {"gust", *(f"gust-{step}" for step in steps)}

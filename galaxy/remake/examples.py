@@ -30,6 +30,7 @@ _LABELLED_OF_A_ROLE = 8
 _SAMPLE = "Tumor_Sample_Barcode"
 _ALLELE = ("Chromosome", "Start_Position", "Reference_Allele", "Tumor_Seq_Allele2")
 _STEPS = ("genes", "mutations", "sites", "tumours", "selection", "features")
+_OTHER_TABLES = ("set_aside", "driver_mutations", "tumour_drivers", "associations", "pairs")
 
 
 def gust(command: str) -> None:
@@ -86,9 +87,10 @@ def write_vcfs(calls: pl.DataFrame) -> None:
 
 
 def write_results(folder: str) -> None:
-    gust(f"run cohort.maf --reference simulated.ref --no-report --out {folder}/all")
+    given = "cohort.maf --reference simulated.ref --samples strains.csv"
+    gust(f"run {given} --no-report --out {folder}/all")
     gust(f"run half.maf --reference simulated.ref --no-report --out {folder}/half")
-    for name in (*(f"{step}.tsv" for step in _STEPS), "summary.json"):
+    for name in (*(f"{step}.tsv" for step in (*_STEPS, *_OTHER_TABLES)), "summary.json"):
         shutil.copy(f"{folder}/all/{name}", name)
     for step in _STEPS[:4]:
         shutil.copy(f"{folder}/half/{step}.tsv", f"other_{step}.tsv")

@@ -25,6 +25,10 @@ STEP_TABLES = (
     "genes.tsv",
     "rule_20_20.tsv",
     "agreement_20_20.tsv",
+    "driver_mutations.tsv",
+    "tumour_drivers.tsv",
+    "associations.tsv",
+    "pairs.tsv",
 )
 
 
@@ -111,7 +115,8 @@ def execute(*argv, status=0, **options):
 
 def run_steps(run, inputs, out, method, transfer=None):
     """The single steps, each through `run`. `transfer` is None, or the options of that step."""
-    tables = {name: out / f"{name}.tsv" for name in ("mutations", "sites", "selection", "genes")}
+    steps = ("mutations", "sites", "tumours", "set-aside", "selection", "genes")
+    tables = {name: out / f"{name.replace('-', '_')}.tsv" for name in steps}
 
     def given(*names):
         return [word for name in names for word in (f"--{name}", tables[name])]
@@ -124,4 +129,5 @@ def run_steps(run, inputs, out, method, transfer=None):
         run("transfer-mouse", features, *transfer, "--no-tracking", "--out", out / "transfer")
         model = ["--model", out / "transfer" / "model.skops"]
     run("predict", "--features", features, *model, "--out", tables["genes"])
+    run("interpret", *given("genes", "mutations", "tumours", "set-aside"), "--out", out)
     run("compare-20-20", *given("genes", "mutations"), "--out", out)

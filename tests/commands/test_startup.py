@@ -29,7 +29,7 @@ def test_help_has_an_example_and_loads_nothing_heavy(command):
 def test_steps_without_a_model_load_no_modelling_library(cohort, tmp_path, method):
     def run(command, *arguments):
         unneeded = {"mlflow", "matplotlib"} if command == "predict" else MODELLING
-        if command in ("estimate-selection", "featurize", "compare-20-20"):
+        if command in ("estimate-selection", "featurize", "interpret", "compare-20-20"):
             unneeded = {*unneeded, "pysam", "sqlalchemy"}  # their images lack these too
         assert not imported("gust", command, *arguments)[1] & unneeded, command
 

@@ -30,6 +30,27 @@ def test_single_steps_give_the_tables_of_one_run(gust, cohort, tmp_path, method)
     assert contents(tmp_path, STEP_TABLES) == contents(cohort.folder / method, STEP_TABLES)
 
 
+def test_single_steps_carry_a_sheet_and_what_an_individual_shares(gust, cohort):
+    gene = next(name for name, role in drivers(cohort.table("genes")).items() if role == "OG")
+    hit = read(cohort.table("driver_mutations")).filter(gene=gene)["sample"][0]
+    twin = cohort.calls.filter(pl.col(SAMPLE) == hit).with_columns(pl.lit("twin").alias(SAMPLE))
+    calls, place = pl.concat([cohort.calls, twin]), pl.int_range(pl.len())
+    sheet = calls.select(sample=pl.col(SAMPLE).unique(maintain_order=True)).with_columns(
+        individual=pl.col("sample").replace("twin", hit),
+        diet=pl.when(place % 2 == 0).then(pl.lit("-fat")).otherwise(pl.lit("NA")),
+        cage=pl.format("0{}", place % 3),
+        weeks=place / 2,
+        used=place % 4,
+    )
+    sheet.write_csv("sheet.csv")
+    inputs = (saved(calls, "twins.maf"), *cohort.reference, "--samples", "sheet.csv")
+    gust("run", *inputs, *QUICK, "--out", "whole")
+    run_steps(gust, inputs, Path("steps"), "default")
+    assert contents(Path("steps"), STEP_TABLES) == contents(Path("whole"), STEP_TABLES)
+    assert set(read("steps/associations.tsv")["column"]) >= {"cage", "weeks", "used_"}
+    assert {hit, "twin"} <= set(read("steps/driver_mutations.tsv").filter(gene=gene)["sample"])
+
+
 def test_the_documented_steps_run_as_written(gust):
     page = (ROOT / "docs/pipelines.md").read_text()
     for line in page.split("```sh")[1].split("```")[0].replace("\\\n", "").strip().splitlines():
@@ -51,6 +72,12 @@ def test_but_for_the_screen_each_group_is_analysed_as_if_alone(gust, cohort):
     grouped = ("run", *cohort.inputs, "--samples", sheet, *QUICK, "--out", "out")
     gust(*grouped, "--group-by", "strain")
     assert {path.parent.name for path in Path().rglob("genes.tsv")} == {"C57BL_6J", "_._FVB"}
+    together = read("out/combined.tsv").filter(pl.col("call").is_in(["OG", "TSG"]))
+    assert set(together["group"]) == {"(all)", "C57BL_6J", "_._FVB"}
+    assert dict(together.filter(group="C57BL_6J")["gene", "call"].rows()) == drivers(
+        "out/C57BL_6J/genes.tsv"
+    )
+    assert set(read("out/associations.tsv")["gene"]) == set(together["gene"])
     alone = saved(calls.filter("is_even").drop("is_even"), "alone.maf")
     gust("run", alone, *cohort.reference, *QUICK, "--out", "alone")
     assert drivers("alone/genes.tsv")
@@ -61,6 +88,7 @@ def test_but_for_the_screen_each_group_is_analysed_as_if_alone(gust, cohort):
     assert "no column 'sex'" in gust(*grouped, "--group-by", "sex", status=2).err
     gust(*grouped)
     assert not Path("out/C57BL_6J").exists()
+    assert not Path("out/combined.tsv").exists()
 
 
 def test_groups_need_a_sheet(gust, cohort):

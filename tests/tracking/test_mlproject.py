@@ -31,7 +31,8 @@ def entry_point(tmp_path, monkeypatch):
 def test_the_steps_give_the_tables_of_one_run_whatever_the_folder_is_called(entry_point, cohort):
     def run(command, *words):
         words = ["--input", *words] if command == "annotate" else words
-        entry_point(command, **{k[2:]: v for k, v in zip(words[::2], words[1::2], strict=True)})
+        names = (flag[2:].replace("-", "_") for flag in words[::2])
+        entry_point(command, **dict(zip(names, words[1::2], strict=True)))
 
     run_steps(run, cohort.inputs, Path(AWKWARD), "paper")
     assert contents(Path(AWKWARD), STEP_TABLES) == contents(cohort.folder / "paper", STEP_TABLES)

@@ -8,6 +8,27 @@
 - *rule_both*: both
 - *rule_pg*: neither
 ]]></token>
+    <token name="@ASSOCIATIONS_COLUMNS@">column,gene,gene_id,p_value,q_value,highest,carriers</token>
+    <token name="@ASSOCIATIONS_HELP@"><![CDATA[
+- *column*: of the sample sheet
+- *gene*: current symbol
+- *gene_id*: stable id: Ensembl, without a version
+- *p_value*: two-sided, among tumours of like burden
+- *q_value*: its false discovery rate, by Benjamini and Hochberg
+- *highest*: the group most above expectation; for a number, high or low values
+- *carriers*: individuals with a driver mutation, of all, in each group
+]]></token>
+    <token name="@COMBINED_COLUMNS@">gene,gene_id,group,call,role_doubt,q_value,tumours,group_tumours</token>
+    <token name="@COMBINED_HELP@"><![CDATA[
+- *gene*: current symbol
+- *gene_id*: stable id: Ensembl, without a version
+- *group*: a value of --group-by, or ``(all)`` for the groups pooled
+- *call*: OG, TSG, PG, or undetermined when there is too little to tell
+- *role_doubt*: contested or unclear, as in genes.tsv
+- *q_value*: in that group's analysis
+- *tumours*: the group's tumours in which the protein is altered
+- *group_tumours*: all its tumours
+]]></token>
     <token name="@COMPARISON_CALLS_COLUMNS@">gene,gene_id,cohort,own_gene,call,state,absent,high_confidence,tumours,share,changes,truncations,expected,known_role,role_doubt</token>
     <token name="@COMPARISON_CALLS_HELP@"><![CDATA[
 - *gene*: symbol; across species, the human orthologue's
@@ -107,7 +128,27 @@
 - *protein*: the residues, with X where one is not known
 - *rates*: changes per billion years at each residue, separated by commas
 ]]></token>
-    <token name="@FEATURES_COLUMNS@">gene,gene_id,input_gene,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,protein_length,engineered,calls_before,calls_after,p_false,r_missense,r_truncating,r_peak,r_summit,c_summit,r_length,e_gene,e_summit,summit_start,summit_end,evidence_combined,evidence_strongest,evidence_burden,evidence_missense,evidence_nonsense,evidence_frameshift,evidence_inframe,evidence_truncating,evidence_scattered,evidence_truncating_share,evidence_residue,evidence_window,evidence_residue_share,evidence_window_share,clustering,truncating_sites,hotspot_count,hotspot_changes,hotspot_mutability,expected_altering,excess_altering,excess_missense,excess_truncating,excess_silent,loss_against_gain,even_excess,r_scattered,r_inframe,r_recurrent,r_tumours,z_quiet,z_clonal,z_severe,local_rate,cohort_tumours,cohort_density,cohort_shape,cohort_recurrence,cohort_standouts,expected_capped,altering,hotspot_residue,window_start,window_count,expected_missense,expected_truncating,expected_at_residue,expected_in_window,atlas_prior,atlas_odds,atlas_hotspot,atlas_role,atlas_gain,atlas_loss,atlas_reason</token>
+    <token name="@DRIVER_MUTATIONS_COLUMNS@">sample,gene,protein_change,p_driver,human_change,atlas_tumours,domain,clonal,cohort_tumours,call,consequence,allele_fraction,gene_id,chrom,pos,ref,alt</token>
+    <token name="@DRIVER_MUTATIONS_HELP@"><![CDATA[
+- *sample*: the tumour's name
+- *gene*: current symbol
+- *protein_change*: as in ``p.Q61L``
+- *p_driver*: probability that this mutation drives its tumour
+- *human_change*: the same change in the human protein, if it can be placed
+- *atlas_tumours*: the atlas's tumours with a mutation at that residue
+- *domain*: the human protein's domain there
+- *clonal*: it is in the tumour's major clone, if allele fractions tell
+- *cohort_tumours*: this cohort's individuals with a mutation at that residue
+- *call*: OG, TSG, PG, or undetermined when there is too little to tell
+- *consequence*: synonymous, missense, nonsense, frameshift, inframe, splice, start_loss or stop_loss
+- *allele_fraction*: share of the tumour's reads, if known
+- *gene_id*: stable id: Ensembl, without a version
+- *chrom*: chromosome, without ``chr``
+- *pos*: first replaced base; for an insertion, the base after it
+- *ref*: reference bases; ``-`` for none
+- *alt*: the tumour's bases; ``-`` for none
+]]></token>
+    <token name="@FEATURES_COLUMNS@">gene,gene_id,input_gene,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,protein_length,engineered,calls_before,calls_after,p_false,r_missense,r_truncating,r_peak,r_summit,c_summit,r_length,e_gene,e_summit,summit_start,summit_end,evidence_combined,evidence_strongest,evidence_burden,evidence_missense,evidence_nonsense,evidence_frameshift,evidence_inframe,evidence_truncating,evidence_scattered,evidence_truncating_share,evidence_residue,evidence_window,evidence_residue_share,evidence_window_share,clustering,truncating_sites,hotspot_count,hotspot_changes,hotspot_mutability,expected_altering,excess_altering,excess_missense,excess_truncating,excess_silent,loss_against_gain,even_excess,r_scattered,r_inframe,r_recurrent,r_tumours,z_quiet,z_clonal,z_severe,local_rate,cohort_tumours,cohort_density,cohort_shape,cohort_recurrence,cohort_standouts,expected_capped,altering,hotspot_residue,window_start,window_count,expected_missense,expected_truncating,expected_at_residue,expected_in_window,atlas_prior,atlas_odds,atlas_hotspot,atlas_role,atlas_gain,atlas_loss,atlas_reason,expected_inframe,dnds_missense,dnds_missense_low,dnds_missense_high,dnds_truncating,dnds_truncating_low,dnds_truncating_high,dnds_inframe,dnds_inframe_low,dnds_inframe_high,excess_mutations</token>
     <token name="@FEATURES_HELP@"><![CDATA[
 - *gene*: current symbol
 - *gene_id*: stable id: Ensembl, without a version
@@ -195,6 +236,17 @@
 - *atlas_gain*: its extra missense and in-frame mutations in those
 - *atlas_loss*: its extra scattered truncations in those
 - *atlas_reason*: what the atlas knows, in words
+- *expected_inframe*: in-frame indels expected without selection
+- *dnds_missense*: missense seen over expected
+- *dnds_missense_low*: lower end of its 95% interval
+- *dnds_missense_high*: its upper end
+- *dnds_truncating*: the same for nonsense, splice and frameshift mutations
+- *dnds_truncating_low*: lower end of its 95% interval
+- *dnds_truncating_high*: its upper end
+- *dnds_inframe*: the same for in-frame indels
+- *dnds_inframe_low*: lower end of its 95% interval
+- *dnds_inframe_high*: its upper end
+- *excess_mutations*: protein-altering mutations seen, less those expected
 ]]></token>
     <token name="@GENE_PROPERTIES_COLUMNS@">gene,gene_id,entrez_id,other_ids,other_names,pubmed_count,go_term_count,go_terms,go_slim,keywords</token>
     <token name="@GENE_PROPERTIES_HELP@"><![CDATA[
@@ -209,7 +261,7 @@
 - *go_slim*: the ones among them that are in the slim
 - *keywords*: UniProt keywords, without those about disease
 ]]></token>
-    <token name="@GENES_COLUMNS@">gene,gene_id,input_gene,call,p_og,p_tsg,p_pg,q_value,reason,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,sensitivity,specificity,fdr,high_confidence,engineered,protein_length,r_missense,r_truncating,r_peak,r_summit,c_summit,r_length,e_gene,e_summit,summit_start,summit_end,evidence_combined,evidence_strongest,evidence_burden,evidence_missense,evidence_nonsense,evidence_frameshift,evidence_inframe,evidence_truncating,evidence_scattered,evidence_truncating_share,evidence_residue,evidence_window,evidence_residue_share,evidence_window_share,clustering,truncating_sites,hotspot_count,hotspot_changes,hotspot_mutability,expected_altering,excess_altering,excess_missense,excess_truncating,excess_silent,loss_against_gain,even_excess,r_scattered,r_inframe,r_recurrent,r_tumours,z_quiet,z_clonal,z_severe,local_rate,cohort_tumours,cohort_density,cohort_shape,cohort_recurrence,cohort_standouts,expected_capped,cohort_q_value,cohort_p_og,cohort_p_tsg,known_role,role_doubt,atlas_prior,atlas_odds,atlas_hotspot,atlas_role,atlas_gain,atlas_loss,calls_before,calls_after,p_false</token>
+    <token name="@GENES_COLUMNS@">gene,gene_id,input_gene,call,p_og,p_tsg,p_pg,q_value,reason,tumours,synonymous,missense,nonsense,frameshift,inframe,splice,log_omega,log_phi,log_omega_low,log_omega_high,log_phi_low,log_phi_high,sensitivity,specificity,fdr,high_confidence,engineered,protein_length,r_missense,r_truncating,r_peak,r_summit,c_summit,r_length,e_gene,e_summit,summit_start,summit_end,evidence_combined,evidence_strongest,evidence_burden,evidence_missense,evidence_nonsense,evidence_frameshift,evidence_inframe,evidence_truncating,evidence_scattered,evidence_truncating_share,evidence_residue,evidence_window,evidence_residue_share,evidence_window_share,clustering,truncating_sites,hotspot_count,hotspot_changes,hotspot_mutability,expected_altering,excess_altering,excess_missense,excess_truncating,excess_silent,loss_against_gain,even_excess,r_scattered,r_inframe,r_recurrent,r_tumours,z_quiet,z_clonal,z_severe,local_rate,cohort_tumours,cohort_density,cohort_shape,cohort_recurrence,cohort_standouts,expected_capped,cohort_q_value,cohort_p_og,cohort_p_tsg,known_role,role_doubt,atlas_prior,atlas_odds,atlas_hotspot,atlas_role,atlas_gain,atlas_loss,calls_before,calls_after,p_false,expected_missense,expected_truncating,expected_inframe,dnds_missense,dnds_missense_low,dnds_missense_high,dnds_truncating,dnds_truncating_low,dnds_truncating_high,dnds_inframe,dnds_inframe_low,dnds_inframe_high,excess_mutations</token>
     <token name="@GENES_HELP@"><![CDATA[
 - *gene*: current symbol
 - *gene_id*: stable id: Ensembl, without a version
@@ -303,6 +355,19 @@
 - *calls_before*: its coding calls before the screen
 - *calls_after*: those that count
 - *p_false*: that its evidence is inherited variants or artefacts
+- *expected_missense*: missense expected without selection
+- *expected_truncating*: the same for truncating mutations
+- *expected_inframe*: in-frame indels expected without selection
+- *dnds_missense*: missense seen over expected
+- *dnds_missense_low*: lower end of its 95% interval
+- *dnds_missense_high*: its upper end
+- *dnds_truncating*: the same for nonsense, splice and frameshift mutations
+- *dnds_truncating_low*: lower end of its 95% interval
+- *dnds_truncating_high*: its upper end
+- *dnds_inframe*: the same for in-frame indels
+- *dnds_inframe_low*: lower end of its 95% interval
+- *dnds_inframe_high*: its upper end
+- *excess_mutations*: protein-altering mutations seen, less those expected
 ]]></token>
     <token name="@MUTATIONS_COLUMNS@">sample,individual,chrom,pos,ref,alt,gene_id,gene,input_gene,transcript,consequence,residue,protein_change,protein_length,class,context,allele_fraction,human_gene_id,human_residue,p_false</token>
     <token name="@MUTATIONS_HELP@"><![CDATA[
@@ -326,6 +391,18 @@
 - *human_gene_id*: the human orthologue, if the atlas has it
 - *human_residue*: the residue in the atlas's protein, if sure
 - *p_false*: as in recurrent.tsv, for a recurrent variant
+]]></token>
+    <token name="@PAIRS_COLUMNS@">gene_a,gene_b,pattern,carriers_a,carriers_b,both,expected,p_value,q_value</token>
+    <token name="@PAIRS_HELP@"><![CDATA[
+- *gene_a*: a driver
+- *gene_b*: another
+- *pattern*: exclusive or co-occurring, at a ``q_value`` of 0.1
+- *carriers_a*: individuals with a driver mutation in the first
+- *carriers_b*: in the second
+- *both*: in both
+- *expected*: in both, were they independent among tumours of like burden
+- *p_value*: two-sided, among tumours of like burden
+- *q_value*: its false discovery rate, by Benjamini and Hochberg
 ]]></token>
     <token name="@RANKING_COLUMNS@">gene,gene_id,probability,rank,status,above_threshold,driving_variables,orthologue,one_to_one</token>
     <token name="@RANKING_HELP@"><![CDATA[
@@ -428,7 +505,19 @@
 - *log_omega*: true selection on missense mutations
 - *log_phi*: true selection on truncating mutations
 ]]></token>
-    <token name="@TUMOURS_COLUMNS@">sample,individual,calls,coding_mutations,private,used,dropped,contaminated</token>
+    <token name="@TUMOUR_DRIVERS_COLUMNS@">sample,individual,drivers,driver_mutations,expected_drivers,clonal_share,coding_mutations,dropped,hypermutation</token>
+    <token name="@TUMOUR_DRIVERS_HELP@"><![CDATA[
+- *sample*: the tumour's name
+- *individual*: its animal or patient, from the sheet or by sharing
+- *drivers*: its mutations with ``p_driver`` over 0.5; empty if it was dropped
+- *driver_mutations*: those, the likeliest first
+- *expected_drivers*: the sum of ``p_driver`` over its mutations
+- *clonal_share*: of its mutations, if allele fractions tell
+- *coding_mutations*: its silent, missense, nonsense and coding indel calls
+- *dropped*: why the whole tumour was set aside, if it was
+- *hypermutation*: MSI-like or POLE-like, if its calls show it
+]]></token>
+    <token name="@TUMOURS_COLUMNS@">sample,individual,calls,coding_mutations,private,used,dropped,contaminated,hypermutation</token>
     <token name="@TUMOURS_HELP@"><![CDATA[
 - *sample*: the tumour's name
 - *individual*: its animal or patient, from the sheet or by sharing
@@ -438,5 +527,6 @@
 - *used*: its rows in mutations.tsv
 - *dropped*: why the whole tumour was set aside, if it was
 - *contaminated*: a tenth of its calls, and at least three, recur falsely
+- *hypermutation*: MSI-like or POLE-like, if its calls show it
 ]]></token>
 </macros>

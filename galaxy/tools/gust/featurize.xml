@@ -20,14 +20,7 @@
         <expand macro="step_table" table="sites" tool="annotate"/>
         <expand macro="step_table" table="selection" tool="estimate selection"/>
         <expand macro="conservation"/>
-        <expand macro="atlas" help="If GUST annotate was given an atlas of your own, give the same one here.">
-            <token name="first_option">
-                <option value="annotated" selected="true">As in GUST annotate: the one that comes with GUST, or none</option>
-            </token>
-            <token name="first_case">
-                <when value="annotated"/>
-            </token>
-        </expand>
+        <expand macro="atlas_as_annotated"/>
     </inputs>
     <outputs>
         <expand macro="table" name="features" label="features" columns="@FEATURES_COLUMNS@"/>

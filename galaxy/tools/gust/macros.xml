@@ -257,6 +257,16 @@
             <when value="none"/>
         </conditional>
     </xml>
+    <xml name="atlas_as_annotated">
+        <expand macro="atlas" help="If GUST annotate was given an atlas of your own, give the same one here.">
+            <token name="first_option">
+                <option value="annotated" selected="true">As in GUST annotate: the one that comes with GUST, or none</option>
+            </token>
+            <token name="first_case">
+                <when value="annotated"/>
+            </token>
+        </expand>
+    </xml>
     <xml name="model" token_registered="gust-human">
         <conditional name="model">
             <param name="source" type="select" label="Model">
@@ -415,7 +425,7 @@ mutations that are no evidence of selection::
     liver 3   m2                       lean
 
 Every tumour then needs a row. To give a tumour another name, add the column *file* with the name
-of its element.
+of its element. Each driver is tested against every column of your own, such as *diet*.
 
 **The screen**
 
@@ -431,7 +441,8 @@ It has a row for each mutated gene, the strongest evidence first. The *call* is 
 The call draws on an atlas of other cohorts, and *cohort_q_value* is from your cohort alone. Where
 *role_doubt* is **contested**, the literature has the other role. The leading ``#`` lines name the
 model, its measured accuracy and the human cancers that the cohort resembles. *calls_before* and
-*calls_after* show what the screen took from a gene, and *p_false* the doubt that remains.
+*calls_after* show what the screen took from a gene, and *p_false* the doubt that remains. The *dnds*
+columns are the effect sizes: mutations seen over those expected, with 95% intervals.
 
 **Limits**
 

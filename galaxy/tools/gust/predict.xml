@@ -64,7 +64,7 @@
 
 It calls each mutated gene of a cohort from the table that *GUST featurize* made. Mouse cohorts take
 the bundled mouse model and all other species the human one, unless you give a model of your own. Next
-are *GUST report* and *GUST compare with 20/20*.
+are *GUST interpret*, *GUST report* and *GUST compare with 20/20*.
 
 @GENES_INTRODUCTION@
 

@@ -13,6 +13,12 @@
       asserts:
         - {that: has_line_matching, expression: 'ONC1\t\S+\t\S*\tOG\t.*'}
         - {that: has_line_matching, expression: 'SUP1\t\S+\t\S*\tTSG\t.*'}
+    Driver mutations:
+      asserts:
+        - {that: has_text_matching, expression: '\tONC1\tp\.'}
+    Drivers by tumour:
+      asserts:
+        - {that: has_text, text: ONC1 p.}
     Report:
       asserts:
         - {that: has_text, text: ONC1}

@@ -14,6 +14,11 @@
         whole:
           asserts:
             - {that: has_line_matching, expression: 'SUP1\t\S+\t\S*\tTSG\t.*'}
+    Drivers by tumour:
+      element_tests:
+        whole:
+          asserts:
+            - {that: has_text, text: ONC1 p.}
     Drivers:
       asserts:
         - {that: has_line_matching, expression: 'ONC1\t\S+\tshared\tOG\t2\t.*'}
