@@ -74,7 +74,7 @@ class Interpretation:
             },
         }
         named = {title: rows.to_series().to_list() for title, rows in found.items() if len(rows)}
-        return lines + [f"{title}: {first_few(items, _NAMED)}." for title, items in named.items()]
+        return lines + [f"{title}: {first_few(items, _NAMED)}" for title, items in named.items()]
 
 
 def sheet_columns(tumours: Table) -> list[str]:
