@@ -8,6 +8,7 @@ import polars as pl
 
 from gust_models.atlas.atlas import Atlas, atlas_for
 from gust_models.atlas.matching import with_human_residues
+from gust_models.errors import GustError
 from gust_models.files import names
 from gust_models.files.quoting import first_few
 from gust_models.files.tables import Table, TableFormat
@@ -21,6 +22,7 @@ from gust_models.interpretation.tables import (
     PAIRS,
     TUMOUR_DRIVERS,
 )
+from gust_models.methods import method_named
 from gust_models.screening.relatives import SAME_INDIVIDUAL
 from gust_models.screening.tables import TUMOURS, same_cohort
 from gust_models.vocabulary import DRIVER_ROLES, SYNONYMOUS, UNDETERMINED
@@ -94,6 +96,11 @@ def interpret(
     `atlas` is as for `featurize`.
     """
     facts = same_cohort(*filter(None, [genes, mutations, tumours, set_aside]))
+    if method_named(facts["method"]).has_evidence and not genes.rows["expected_inframe"].count():
+        raise GustError(
+            "the gene table has no effect sizes, as an earlier GUST made its features; "
+            "run `gust featurize` and `gust predict` again"
+        )
     calls, used = mutations.rows, _atlas_of(genes, mutations, atlas)
     if used and used.id != mutations.facts.get("atlas"):
         calls = with_human_residues(calls, used, facts["species"], mutations.facts.get("assembly"))
