@@ -88,6 +88,8 @@ TUMOURS = TableFormat(
             "hypermutation", str, "MSI-like or POLE-like, if its calls show it", added_later=True
         ),
     ),
+    filled=("sample", "individual"),
+    key="sample",
 )
 
 SET_ASIDE = TableFormat(

@@ -157,6 +157,13 @@ def interpret_files(
         out, "interpret", filter(None, [genes, mutations, tumours, set_aside])
     ) as stage:
         tables = GENES.read(genes), MUTATIONS.read(mutations), TUMOURS.read(tumours)
+        same_cohort(*tables)
+        mutated, listed = (set(table.rows["sample"].unique()) for table in tables[1:])
+        if lost := mutated - listed:
+            raise GustError(
+                f"{tumours} has no row for the tumour '{min(lost)}'; "
+                "write it again with `gust annotate`"
+            )
         found = interpret(*tables, SET_ASIDE.read(set_aside) if set_aside else None, atlas)
         found.write(stage)
     return found

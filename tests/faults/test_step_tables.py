@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gust_models.errors import GustError
+from gust_models.interpretation.interpret import FILES
 from gust_models.screening.tables import MUTATIONS
 from tests.commands.builders import contents
 from tests.faults.builders import READERS, refusal, step_reading
@@ -91,6 +92,22 @@ def test_a_spoilt_feature_never_just_loses_a_driver(gust, cohort, column, value,
     row = [cells[0] for cells in sheet.cells].index(name) - sheet.header
     sheet.set(column, sheet.cells[-1][sheet.place(column)] if value is None else value, row)
     assert message in refusal(gust, *step_reading(cohort, "features", sheet.save()))
+
+
+def test_interpret_reads_tumours_saved_again_and_refuses_spoilt_ones(gust, cohort):
+    tables = [f"--{name}={cohort.table(name)}" for name in ("genes", "mutations")]
+    step = ("interpret", *tables, "--set-aside", cohort.table("set_aside"), "--out", "out")
+    sheet = Sheet(cohort.table("tumours"))
+    gust(*step, "--tumours", sheet.save(as_excel_shows, "utf-8-sig", delimiter=";"))
+    names = [name for name, _ in FILES.values()]
+    assert contents(Path("out"), names) == contents(cohort.folder / "default", names)
+    shutil.rmtree("out")
+    line = sheet.set("sample", sheet.cells[sheet.header + 1][0], row=2)
+    assert f"line {line}: the sample is repeated" in refusal(gust, *step, "--tumours", sheet.save())
+    sheet.set("sample", "renamed", row=2)
+    assert "no row for the tumour" in refusal(gust, *step, "--tumours", sheet.save())
+    sheet.set("individual", "")
+    assert "individual is empty" in refusal(gust, *step, "--tumours", sheet.save())
 
 
 @given(

@@ -6,7 +6,12 @@ import polars as pl
 
 from gust_models.atlas.atlas import load_atlas
 from gust_models.calling.tables import GENES, RULE_20_20
+from gust_models.files.tables import Table, write_rows
 from gust_models.forest.model import HUMAN_MODEL, bundled_model
+from gust_models.screening.tables import MUTATIONS, SET_ASIDE, TUMOURS
+from gust_models.selection.tables import EFFECT_COLUMNS
+from tests.commands.builders import read
+from tests.faults.builders import refusal
 
 EARLIER = Path(__file__).parent / "0.1.0"
 
@@ -54,10 +59,34 @@ def test_tables_from_before_the_atlas_go_through_every_later_step(gust):
     gust("featurize", *tables, "--out", "features.tsv")
     for features, out in ((old / "features.tsv", "then"), ("features.tsv", "now")):
         gust("predict", "--features", features, "--out", f"{out}/genes.tsv")
-    assert GENES.read("then/genes.tsv").rows.equals(GENES.read("now/genes.tsv").rows)
+    then, now = (GENES.read(f"{out}/genes.tsv").rows for out in ("then", "now"))
+    effects = [column.name for column in EFFECT_COLUMNS]
+    assert then.drop(effects).equals(now.drop(effects))
+    assert then[effects].count().sum_horizontal().item() == 0 < now["dnds_missense"].count()
     gust("compare-20-20", "--genes", old / "genes.tsv", tables[0], "--out", "rule")
     gust("compare-cohorts", old, "now", "--out", "both")
     gust("report", old, "--out", "page")
+
+
+def test_interpret_takes_earlier_mutations_and_asks_for_new_features(gust):
+    old = EARLIER.parent / "d6b0adc"
+    mutations = MUTATIONS.read(old / "mutations.tsv")
+    tumours = mutations.rows.group_by("sample", "individual").agg(coding_mutations=pl.len())
+    # As then: without `hypermutation`.
+    facts = {"format": "gust-tumours 1", **mutations.facts}
+    write_rows(TUMOURS.conform(tumours).drop("hypermutation"), Path("tumours.tsv"), facts)
+    SET_ASIDE.write(Table(SET_ASIDE.schema.to_frame(), mutations.facts), "set_aside.tsv")
+    tables = [f"--{name}={old / name}.tsv" for name in ("mutations", "sites", "selection")]
+    step = ("interpret", tables[0], "--tumours=tumours.tsv", "--set-aside=set_aside.tsv")
+    gust("predict", "--features", old / "features.tsv", "--out", "genes.tsv")
+    for genes in (old / "genes.tsv", "genes.tsv"):
+        assert "gust featurize" in refusal(gust, *step, "--genes", genes, "--out", "out")
+    gust("featurize", *tables, "--out", "features.tsv")
+    gust("predict", "--features", "features.tsv", "--fdr", 1, "--out", "genes.tsv")
+    gust(*step, "--genes", "genes.tsv", "--out", "out")
+    scored = read("out/driver_mutations.tsv")["p_driver"]
+    assert len(scored) == scored.count() > 0
+    assert len(read("out/tumour_drivers.tsv")) == len(tumours)
 
 
 def test_an_atlas_of_the_first_format_opens():
