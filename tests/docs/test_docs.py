@@ -7,15 +7,19 @@ import subprocess
 import sys
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from gust_models import api
+from gust_models.vocabulary import TRUNCATING
 from gust_tools.cli import COMMANDS, tool_parser
 from recipes import format_docs
+from tests.commands.builders import read
 from tests.default_method.builders import drivers
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TUTORIAL = ROOT / "docs" / "tutorial.md"
 
 
 def blocks(page, *languages):
@@ -45,6 +49,29 @@ def test_the_tutorial_finds_planted_drivers_and_only_those(tutorial):
     assert all(f"{gene}\t{role}\t" in truth for gene, role in found.items())
     assert (tutorial / "results/report.html").exists()
     assert (tutorial / "comparison/drivers.tsv").exists()
+
+
+def test_the_tutorials_answers_are_as_it_says(tutorial):
+    def table(name):
+        return read(tutorial / f"{name}.tsv")
+
+    found, scored = drivers(tutorial / "results"), table("results/driver_mutations")
+    for gene, role in found.items():
+        kind = "missense" if role == "OG" else "truncating"
+        assert table("results/genes").filter(gene=gene)[f"dnds_{kind}_low"].item() > 5
+        is_loss = pl.col("consequence").is_in(TRUNCATING)
+        telling = scored.filter(pl.col("cohort_tumours") > 3 if role == "OG" else is_loss)
+        assert telling.filter(gene=gene)["p_driver"].min() > 0.9
+    assert 0.5 < (table("results/tumour_drivers")["drivers"] > 0).mean() < 1
+    assert set(table("results/associations")["gene"]) == set(found)
+    assert table("results/associations")["q_value"].min() > 0.1
+    assert table("results/pairs")["q_value"].min() > 0.1
+    assert set(table("groups/combined")["group"]) == {"(all)", "drug", "vehicle"}
+
+
+@pytest.mark.parametrize("page", re.findall(r"`(\S+\.html)`", TUTORIAL.read_text()))
+def test_the_tutorial_writes_each_page_that_it_names(tutorial, page):
+    assert "<html" in (tutorial / page).read_text()
 
 
 def test_the_python_page_gives_from_the_maf_what_the_tutorial_gave_from_vcfs(tutorial):
