@@ -10,6 +10,7 @@ from gust_models.annotation.annotated import (
     ENGINEERED,
     EXCLUDED,
     GENE_COLUMNS,
+    MISMATCHED,
     MITOCHONDRIAL,
     MUTATION_COLUMNS,
     OFF_PANEL,
@@ -99,8 +100,8 @@ def annotate_inputs(
 
     rows, scheme = classify(rows)
     rows = _in_fixed_order(rows.select(MUTATION_COLUMNS))
+    reference = annotator if isinstance(annotator, ReferenceAnnotator) else None
     if atlas:
-        reference = annotator if isinstance(annotator, ReferenceAnnotator) else None
         rows = with_human_residues(rows, atlas, annotator.species, annotator.assembly, reference)
     return Annotated(
         mutations=rows,
@@ -118,6 +119,7 @@ def annotate_inputs(
         is_panel=panel is not None,
         engineered=alleles,
         notes=notes + engineered_notes,
+        mismatched=reference.mismatched() if reference else MISMATCHED.to_frame(),
     )
 
 

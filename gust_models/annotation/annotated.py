@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 import numpy as np
@@ -41,6 +41,8 @@ SCHEMA = pl.Schema(
         "reason": pl.Categorical(),
     }
 )
+
+MISMATCHED = pl.Schema({"sample": pl.String(), "gene": pl.String()})
 
 Floats = NDArray[np.float64]
 _BATCH = 1024
@@ -149,6 +151,7 @@ class Annotated:
         is_panel: Whether the user said which genes were sequenced.
         engineered: The engineered alleles: sample (null for all), entry, gene_id, protein_change.
         notes: Sentences for the summary.
+        mismatched: sample and gene of each coding call that disagrees with the reference.
     """
 
     mutations: pl.DataFrame
@@ -166,10 +169,17 @@ class Annotated:
     is_panel: bool
     engineered: pl.DataFrame
     notes: list[str]
+    mismatched: pl.DataFrame = field(default_factory=MISMATCHED.to_frame)
 
     @property
     def reference_mismatches(self) -> int:
         return int((self.set_aside["reason"] == REFERENCE_MISMATCH).sum())
+
+    @property
+    def mismatched_genes(self) -> dict[str, int]:
+        """Their calls, the most first."""
+        counts = self.mismatched["gene"].drop_nulls().value_counts()
+        return dict(counts.sort("count", "gene", descending=[True, False]).rows())
 
     def subset(self, samples: Iterable[str]) -> "Annotated":
         """These tumours alone, with the same genes and sites."""
@@ -179,6 +189,7 @@ class Annotated:
             self,
             mutations=self.mutations.filter(chosen),
             set_aside=self.set_aside.filter(chosen),
+            mismatched=self.mismatched.filter(chosen),
             samples=self.samples.filter(chosen),
             genes=mark_engineered(self.genes, engineered),
             engineered=engineered,

@@ -6,6 +6,7 @@ from functools import cached_property
 import polars as pl
 
 from gust_models.annotation.annotated import (
+    MISMATCHED,
     NOT_CODING,
     REFERENCE_MISMATCH,
     CountedSites,
@@ -39,12 +40,15 @@ class ReferenceAnnotator:
         self.notes: list[str] = []
         self._tallies: list[pl.DataFrame] = []
         self._chromosomes: list[pl.DataFrame] = []
+        self._mismatched: list[pl.DataFrame] = []
 
     def coding_calls(self, rows: pl.DataFrame, sieve: Sieve) -> pl.DataFrame:
         """The coding calls of one batch."""
         rows = self._annotate(rows)
         self._chromosomes.append(rows.group_by("file", "chrom").len())
         self._tallies.append(tally_fits(rows, pl.col("ref_matches")))
+        is_lost = ~pl.col("ref_matches") & (pl.col("consequence") != NONCODING)
+        self._mismatched.append(rows.filter(is_lost).select("sample", "gene_id", "gene"))
         reason = (
             pl.when(~pl.col("ref_matches"))
             .then(pl.lit(REFERENCE_MISMATCH))
@@ -61,6 +65,11 @@ class ReferenceAnnotator:
             check_stated_assembly("the input", stated, self.assembly)
         self.assembly = self.assembly or stated
         return self._renamed(rows)
+
+    def mismatched(self) -> pl.DataFrame:
+        """The coding calls that were set aside for their reference bases, under current symbols."""
+        rows = self._renamed(pl.concat(self._mismatched))
+        return rows.select(pl.col(name).cast(kind) for name, kind in MISMATCHED.items())
 
     def reannotate(self, joined: pl.DataFrame, parts: pl.DataFrame) -> pl.DataFrame:
         return self._renamed(self._annotate(joined))

@@ -1,6 +1,7 @@
 """Figures with a point for each gene of a gene table, and names beside the points."""
 
 from collections.abc import Sequence
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
+from gust_models.plots.effects import effects_figure, has_effects
 from gust_models.plots.style import (
     GREY,
     INK,
@@ -26,6 +28,7 @@ from gust_models.vocabulary import DRIVER_ROLES, OG, TSG
 
 NAMED_DRIVERS = 15
 _MARKERS = {OG: "o", TSG: "s"}
+_DRIVER_STYLE: dict[str, Any] = {"ms": 5.5, "mec": "white", "mew": 0.4, "zorder": 2.8}
 _SIZE = (4.6, 4.4)
 _LIMITS = (-5.9, 5.9)
 # Evidence beyond this would squash the genes that show whether the model fits.
@@ -40,6 +43,14 @@ _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 def selection_figure(genes: pl.DataFrame) -> Figure:
+    """The strongest drivers' dN/dS or, in a table without it, every gene's coefficients."""
+    if not has_effects(genes):
+        return _coefficients_figure(genes)
+    drivers = genes.filter(pl.col("call").is_in(DRIVER_ROLES))
+    return effects_figure((drivers if len(drivers) else genes).head(NAMED_DRIVERS))
+
+
+def _coefficients_figure(genes: pl.DataFrame) -> Figure:
     """Log omega against log phi. The strongest drivers have names and 95% intervals."""
     figure = new_figure(*_SIZE)
     axes = plain_axes(
@@ -63,6 +74,9 @@ def selection_figure(genes: pl.DataFrame) -> Figure:
         axes.hlines(rows["log_phi"], rows["log_omega_low"], rows["log_omega_high"], **style)
         axes.vlines(rows["log_omega"], rows["log_phi_low"], rows["log_phi_high"], **style)
     _points(axes, genes.select("call", x="log_omega", y="log_phi"))
+    # At the caps many coincide, and a name must not point at another gene's mark.
+    for role, x, y in named.select("call", "log_omega", "log_phi").reverse().rows():
+        axes.plot(x, y, _MARKERS[role], color=ROLE_COLOURS[role], **_DRIVER_STYLE)
     legend_above(figure)
     points = drivers.select("log_omega", "log_phi").to_numpy()
     with quiet_drawing():
@@ -72,10 +86,11 @@ def selection_figure(genes: pl.DataFrame) -> Figure:
     return figure
 
 
-def qq_figure(genes: pl.DataFrame, tested: int | None = None) -> Figure:
+def qq_figure(genes: pl.DataFrame, tested: int | None = None, fdr: float | None = None) -> Figure:
     """The combined evidence against chance.
 
     `tested` counts the genes that could have been mutated, of which the table has only some.
+    Drivers that the cohort alone does not call at `fdr` are hollow.
     """
     rows = genes.drop_nulls("evidence_combined").sort(
         "evidence_combined", descending=True, maintain_order=True
@@ -87,14 +102,34 @@ def qq_figure(genes: pl.DataFrame, tested: int | None = None) -> Figure:
     reach = expected.max(initial=1) + 0.2
     axes.plot([0, reach], [0, reach], color=GREY, linewidth=0.8, linestyle="--")
     observed = rows["evidence_combined"].clip(upper_bound=QQ_CEILING)
-    _points(axes, rows.select("call", x=expected, y=observed))
+    points = rows.select("call", x=expected, y=observed)
+    is_driver = rows["call"].is_in(DRIVER_ROLES)
+    is_helped = is_driver & (rows["cohort_q_value"] > fdr).fill_null(False) if fdr else None
+    _points(axes, points if is_helped is None else points.filter(~is_helped))
+    if is_helped is not None and is_helped.any():
+        for role, marker in _MARKERS.items():
+            _, x, y = points.filter(is_helped).filter(call=role)
+            axes.plot(x, y, marker, color=ROLE_COLOURS[role], mfc="white", ms=4.5, zorder=2.7)
+        axes.plot([], [], "o", color=GREY, mfc="white", ms=4.5, label="Needs the atlas")
     if (observed == QQ_CEILING).any():
         ticks = range(0, QQ_CEILING + 1, 2)
         axes.set_yticks(ticks, [*map(str, ticks[:-1]), f"≥{QQ_CEILING}"])
+        _name_capped(axes, rows.filter(observed == QQ_CEILING))
     axes.set_xlim(0, reach)
     axes.set_ylim(bottom=0)
     legend_above(figure)
     return figure
+
+
+def _name_capped(axes: Axes, genes: pl.DataFrame) -> None:
+    """Their marks overlap at the top, so they are listed in the empty corner."""
+    if "gene" not in genes.columns:
+        return
+    names = [short_label(name) for name in genes["gene"].head(NAMED_DRIVERS)]
+    more = f" and {len(genes) - len(names):,} more" if len(genes) > len(names) else ""
+    text = f"At ≥{QQ_CEILING}:\n" + fill(", ".join(names) + more, 24, break_on_hyphens=False)
+    corner = axes.transAxes
+    axes.text(0.03, 0.92, text, size=SMALL_TEXT, va="top", parse_math=False, transform=corner)
 
 
 def _points(axes: Axes, genes: pl.DataFrame) -> None:
@@ -105,18 +140,13 @@ def _points(axes: Axes, genes: pl.DataFrame) -> None:
                 rows["y"],
                 marker,
                 color=ROLE_COLOURS[role],
-                markersize=5.5,
-                markeredgecolor="white",
-                markeredgewidth=0.4,
-                zorder=2.8,
+                **_DRIVER_STYLE,
                 label=ROLE_NAMES[role].capitalize(),
             )
     # Thousands of genes coincide, and would only slow a PDF down.
     others = genes.filter(~pl.col("call").is_in(DRIVER_ROLES)).select(pl.col("x", "y").round(2))
     x, y = others.unique(maintain_order=True)
-    axes.plot(
-        x, y, "o", color=LIGHT_GREY, markersize=2.5, markeredgewidth=0, label="Not called a driver"
-    )
+    axes.plot(x, y, "o", color=LIGHT_GREY, markersize=2.5, markeredgewidth=0, label="Not called")
 
 
 def label_points(axes: Axes, names: Sequence[str], points: np.ndarray) -> None:

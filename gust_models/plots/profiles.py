@@ -34,7 +34,11 @@ MARK = pl.col("consequence").replace_strict(
 # Curves have this many points, and the density's kernel is this share of the protein wide.
 _POINTS, _BANDWIDTH = 120, 0.02
 _MIN_FOR_DENSITY, _FEW_MUTATIONS = 5, 10
-_MAX_LABELS, _LABEL_CHARACTERS, _LABEL_SPACING = 3, 7, 0.15
+_MAX_LABELS, _LABEL_CHARACTERS = 3, 7
+# A letter's width, and how far a label may stand out beyond an end, as shares of the protein.
+_LETTER, _OVERHANG = 0.022, 0.06
+# Hotspots within this share of the protein cannot be told apart, and have one label.
+_TOGETHER = 0.025
 _TICK_STEPS = np.outer(10 ** np.arange(10), [1, 2, 5]).ravel()
 _MAX_TICKS = 5
 
@@ -63,10 +67,11 @@ def protein_profiles(genes: pl.DataFrame, mutations: pl.DataFrame) -> pl.DataFra
     for part in (totals, _stems(placed), _densities(altering), _labels(altering)):
         profiles = profiles.join(part, on="gene_id", how="left", maintain_order="left")
     lengths = profiles.select(pl.coalesce("length", "protein_length", 1)).to_series()
+    # The summit counts only missense, and would point away from a cluster of in-frame indels.
+    has_summit = pl.col("0") >= pl.col(str(_INFRAME))
     return profiles.select(
         "gene_id",
-        "summit_start",
-        "summit_end",
+        pl.when(has_summit).then(pl.col("summit_start", "summit_end")),
         pl.col("stems", "density", "labels").fill_null([]),
         pl.col("unplaced").fill_null(0),
         totals=pl.concat_list(pl.col(str(mark)).fill_null(0) for mark in range(len(MARKS))),
@@ -99,14 +104,17 @@ def _densities(altering: pl.DataFrame) -> pl.DataFrame:
 
 
 def _labels(altering: pl.DataFrame) -> pl.DataFrame:
-    """The most mutated residues, as `H1047R` or, with several changes, `H1047`."""
+    """The most mutated residues, as `H1047R` or, with several changes, `H1047`.
+
+    Each type counts apart, as its stem does.
+    """
     change, count = pl.col("change"), pl.col("count")
     is_one_change = (pl.col("changes") == 1) & (change.str.len_chars() <= _LABEL_CHARACTERS)
     # Among many mutations, two at one residue are no hotspot.
     enough = pl.when(pl.len().over("gene_id") > _FEW_MUTATIONS).then(3).otherwise(2)
     sites = (
-        altering.filter(pl.len().over("gene_id", "residue") >= enough)
-        .group_by("gene_id", "residue", "length")
+        altering.filter(pl.len().over("gene_id", "residue", "mark") >= enough)
+        .group_by("gene_id", "residue", "length", "mark")
         .agg(
             change=pl.col("protein_change").min(),
             changes=pl.col("protein_change").n_unique(),
@@ -115,24 +123,42 @@ def _labels(altering: pl.DataFrame) -> pl.DataFrame:
         .filter(3 * count >= count.max().over("gene_id"))
         .with_columns(change.str.strip_prefix("p."))
         .with_columns(
-            text=pl.coalesce(
-                pl.when(is_one_change).then(change),
-                change.str.extract(r"^([A-Z*])\d").fill_null("") + pl.col("residue").cast(str),
-            )
+            place=change.str.extract(r"^([A-Z*])[A-Z]*\d").fill_null("")
+            + pl.col("residue").cast(str)
         )
-        .sort(-count, "residue")
+        .with_columns(text=pl.when(is_one_change).then(change).otherwise("place"))
+        .sort(-count, "residue", "mark")
+        .unique(["gene_id", "residue"], keep="first", maintain_order=True)
+        .group_by("gene_id", "length", maintain_order=True)
+        .agg(pl.struct("residue", "place", "text"))
     )
-    chosen: dict[str, list[dict]] = {}
-    for gene, residue, length, text in sites.select("gene_id", "residue", "length", "text").rows():
-        labels = chosen.setdefault(gene, [])
-        is_clear = all(abs(residue - it["residue"]) >= _LABEL_SPACING * length for it in labels)
-        if is_clear and len(labels) < _MAX_LABELS:
-            labels.append({"residue": residue, "text": text})
-    label = pl.Struct({"residue": pl.Int64, "text": pl.String})
+    chosen = {gene: _spaced(found, length) for gene, length, found in sites.rows()}
+    label = pl.Struct({"residue": pl.Int64, "centre": pl.Float64, "text": pl.String})
     return pl.DataFrame(
         {"gene_id": list(chosen), "labels": list(chosen.values())},
         {"gene_id": pl.String, "labels": pl.List(label)},
     )
+
+
+def _spaced(sites: list[dict], length: int) -> list[dict]:
+    """Labels for the first `sites` that have room. Neighbours share one, as `D32-T41`."""
+    labels: list[dict] = []
+    spans: list[tuple[float, float]] = []
+    while sites and len(labels) < _MAX_LABELS:
+        top = sites[0]
+        near = [it for it in sites if abs(it["residue"] - top["residue"]) <= _TOGETHER * length]
+        sites = [it for it in sites if it not in near]
+        first, *others = (it["place"] for it in sorted(near, key=lambda it: it["residue"]))
+        joint = ", " if len(others) == 1 else "\N{EN DASH}"
+        text = first + joint + others[-1] if others else top["text"]
+        half = _LETTER * len(text) / 2
+        centre = min(max(top["residue"] / length, half - _OVERHANG), 1 + _OVERHANG - half)
+        if all(abs(centre - other) >= half + reach for other, reach in spans):
+            spans.append((centre, half))
+            labels.append(
+                {"residue": top["residue"], "centre": round(centre * length, 2), "text": text}
+            )
+    return labels
 
 
 def rate_curves(mutations: pl.DataFrame, rates: Table | None) -> dict[str, list[float]]:

@@ -10,6 +10,7 @@ from matplotlib import rc_context
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
+from gust_models.interpretation.interpret import sheet_columns
 from gust_models.plots.genes import qq_figure, selection_figure
 from gust_models.plots.protein import protein_figures
 from gust_models.plots.spectrum import spectrum_figure
@@ -52,7 +53,8 @@ def write_figures(findings: Findings, asked: pl.DataFrame, folder: Path) -> Pict
             return path
 
         cohort = {name: write(name, figure) for name, figure in _cohort_figures(findings)}
-        proteins = protein_figures(genes, findings.mutations.rows, findings.conservation)
+        tracks = findings.atlas_tracks(genes)
+        proteins = protein_figures(genes, findings.mutations.rows, findings.conservation, tracks)
         paths = map(write, _file_names(genes["gene"]), proteins)
         return Pictures(cohort, dict(zip(genes["gene_id"], paths, strict=True)))
 
@@ -60,13 +62,20 @@ def write_figures(findings: Findings, asked: pl.DataFrame, folder: Path) -> Pict
 def _cohort_figures(findings: Findings) -> Iterator[tuple[str, Figure]]:
     genes, mutations = findings.genes.rows, findings.mutations.rows
     if len(drivers := findings.drivers.head(ONCOPLOT_DRIVERS)):
-        yield "oncoplot", oncoplot_figure(drivers, mutations, findings.samples)
+        yield "oncoplot", oncoplot_figure(drivers, mutations, findings.samples, _tracks(findings))
     yield "selection", selection_figure(genes)
     if genes["evidence_combined"].count():
-        yield "qq", qq_figure(genes, findings.genes_tested)
+        yield "qq", qq_figure(genes, findings.genes_tested, findings.genes.facts.get("fdr"))
     if findings.tumours:
         yield "burden", burden_figure(findings.tumours.rows)
     yield "spectrum", spectrum_figure(mutations)
+
+
+def _tracks(findings: Findings) -> pl.DataFrame | None:
+    if (tumours := findings.tumours) is None:
+        return None
+    names = ("sample", *sheet_columns(tumours), "hypermutation")
+    return pl.DataFrame([tumours.rows.get_column(name) for name in names])
 
 
 def _file_names(genes: pl.Series) -> Iterator[str]:

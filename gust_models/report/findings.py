@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from gust_models.atlas.atlas import Atlas, load_atlas
 from gust_models.calling.reasons import SUGGESTIVE
 from gust_models.calling.tables import GENES
 from gust_models.errors import GustError, UsageError
@@ -16,7 +17,8 @@ from gust_models.files import names
 from gust_models.files.quoting import shortened
 from gust_models.files.tables import Table
 from gust_models.genes.names import resolve_names
-from gust_models.interpretation.interpret import Interpretation
+from gust_models.interpretation.interpret import FILES, Interpretation
+from gust_models.plots.homology import Track, atlas_tracks
 from gust_models.screening.tables import MUTATIONS, RECURRENT, SITES, TUMOURS, same_cohort
 from gust_models.vocabulary import DRIVER_ROLES, UNDETERMINED
 
@@ -35,6 +37,9 @@ class Findings:
     conservation: Table | None = None
     recurrent: Table | None = None
     interpretation: Interpretation | None = None
+    atlas: Atlas | None = None
+    # The folder had an interpretation, but of other calls than these.
+    is_outdated: bool = False
 
     def __post_init__(self) -> None:
         summary = Table(pl.DataFrame(), self.summary) if self.summary else None
@@ -60,6 +65,10 @@ class Findings:
             return self.mutations.rows["sample"].unique().sort().to_list()
         return self.tumours.rows.filter(pl.col("dropped").is_null())["sample"].sort().to_list()
 
+    def atlas_tracks(self, genes: pl.DataFrame) -> dict[str, Track]:
+        left_out = self.genes.facts.get("atlas_left_out", ())
+        return atlas_tracks(genes, self.mutations.rows, self.atlas, left_out) if self.atlas else {}
+
     def named(self, asked: Sequence[str]) -> pl.DataFrame:
         """The gene table's rows for these ids or symbols, be they old or in another case."""
         ids = [gene_id for name in asked for gene_id in self._ids(name.strip())]
@@ -81,8 +90,11 @@ class Findings:
         raise UsageError(f"no gene '{shortened(name)}' is mutated in this cohort{hint}")
 
 
-def read_findings(results: str | Path) -> Findings:
-    """From a folder that `gust run`, or the single steps, wrote."""
+def read_findings(results: str | Path, interpreted: Mapping[str, Path] | None = None) -> Findings:
+    """From a folder that `gust run`, or the single steps, wrote.
+
+    `interpreted` gives a file for each part of an `Interpretation`, in place of the folder's.
+    """
     folder = Path(results)
     for name in (names.GENES_FILE, names.MUTATIONS_FILE):
         if not (folder / name).is_file():
@@ -91,15 +103,46 @@ def read_findings(results: str | Path) -> Findings:
             raise GustError(f"{folder} is no folder with {name}; give {remedy}")
     tumours, sites = folder / names.TUMOURS_FILE, folder / names.SITES_FILE
     summary, recurrent = folder / names.SUMMARY_FILE, folder / names.RECURRENT_FILE
-    return Findings(
+    findings = Findings(
         GENES.read(folder / names.GENES_FILE),
         MUTATIONS.read(folder / names.MUTATIONS_FILE),
         TUMOURS.read(tumours) if tumours.exists() else None,
         SITES.read(sites) if sites.exists() else None,
         _read_summary(summary) if summary.exists() else {},
         recurrent=RECURRENT.read(recurrent) if recurrent.exists() else None,
-        interpretation=Interpretation.read(folder),
     )
+    findings = replace(findings, atlas=_bundled_atlas(findings.mutations))
+    if interpreted:
+        tables = {part: form.read(interpreted[part]) for part, (_, form) in FILES.items()}
+        same_cohort(findings.genes, *tables.values())
+        if not _is_of(given := Interpretation(**tables), findings):
+            raise GustError(
+                f"{interpreted['mutations']} was made from other calls than {names.GENES_FILE} "
+                "has; run `gust interpret` again"
+            )
+        return replace(findings, interpretation=given)
+    found = Interpretation.read(folder)
+    if found and not _is_of(found, findings):
+        return replace(findings, is_outdated=True)
+    return replace(findings, interpretation=found)
+
+
+def _bundled_atlas(mutations: Table) -> Atlas | None:
+    """Only if the mutations' human residues are its own."""
+    facts = mutations.facts
+    if facts.get("atlas_is_bundled") and (atlas := load_atlas()).id == facts.get("atlas"):
+        return atlas
+    return None
+
+
+def _is_of(found: Interpretation, findings: Findings) -> bool:
+    """`gust predict` may have replaced the calls since they were interpreted."""
+    ours, theirs = findings.genes.facts, found.mutations.facts
+    traced = found.mutations.rows.filter(pl.col("call").is_in(DRIVER_ROLES))
+    called = findings.drivers.filter(pl.col("tumours") > 0)
+    return all(ours.get(key) == theirs.get(key) for key in ("cohort_id", "model_id")) and set(
+        traced["gene_id", "call"].rows()
+    ) == set(called["gene_id", "call"].rows())
 
 
 def _read_summary(path: Path) -> dict[str, Any]:

@@ -19,13 +19,15 @@ function head(mark, x, y, ...children) {
   return shape("path", { d, fill: mark.colour, stroke: "#fff", "stroke-width": 0.5 }, ...children);
 }
 
-function drawProtein(gene, rates, width, { marks, summitColour }) {
+function drawProtein(gene, rates, atlas, width, { marks, summitColour, domainColours }) {
   const [left, right, top] = [56, width - 24, rates ? 90 : 32];
   const base = top + 140;
+  const [bar, hang] = atlas ? [16, 60] : [8, 0];
+  const foot = base + bar + hang;
   const peak = Math.max(2, gene.stems.at(-1)?.[2] ?? 0);
   const x = (residue) => left + ((right - left) * residue) / gene.length;
   const y = (share) => base - (base - top) * share;
-  const svg = shape("svg", { width, height: base + 50, role: "img", "aria-label": "Mutations along the protein" });
+  const svg = shape("svg", { width, height: foot + 42, role: "img", "aria-label": "Mutations along the protein" });
   const line = (d, stroke = "#666", thickness = 0.7) =>
     svg.append(shape("path", { d, stroke, fill: "none", "stroke-width": thickness }));
   const box = (x, y, width, height, fill) => svg.append(shape("rect", { x, y, width, height, fill }));
@@ -52,19 +54,39 @@ function drawProtein(gene, rates, width, { marks, summitColour }) {
     });
     scale(52, 12, most, "Rate");
   }
-  box(left, base, right - left, 8, "#bbb");
+  box(left, base, right - left, bar, atlas ? "#e8e8e8" : "#bbb");
+  if (atlas) {
+    for (const [start, end, name, colour] of atlas.domains) {
+      const room = x(end) - x(start);
+      const hint = shape("title", {}, name);
+      svg.append(shape("rect", { x: x(start), y: base, width: room, height: bar, fill: domainColours[colour] }, hint));
+      const letters = Math.floor(room / 7.5);
+      const words = name.length <= letters ? name : `${name.slice(0, letters - 1)}…`;
+      if (letters >= Math.min(name.length, 4)) text(x(start) + room / 2, base + bar / 2, words, "middle", { "pointer-events": "none" });
+    }
+    const most = Math.max(2, ...atlas.stems.map(([, count]) => count));
+    const drop = (count) => base + bar + ((hang - 6) * count) / most;
+    line(atlas.stems.map(([residue, count]) => `M${x(residue)} ${base + bar}V${drop(count)}`).join(""), "#666", 1.2);
+    scale(base + bar, drop(most), most, "Atlas");
+    if (atlas.top) {
+      const [residue, name] = atlas.top;
+      const isLeft = residue < gene.length / 2;
+      text(x(residue) + (isLeft ? 5 : -5), drop(most) - 4, name, isLeft ? "start" : "end", { class: "haloed" });
+    }
+    line(`M${left} ${foot}H${right}`);
+  }
   const ticks = [1, gene.length];
   const step = gene.step * (width < 420 ? 2 : 1);
   for (let at = step; x(at) < right - 44; at += step) ticks.push(at);
   for (const tick of ticks) {
-    line(`M${x(tick)} ${base + 8}v4`);
-    text(x(tick), base + 21, tick);
+    line(`M${x(tick)} ${foot}v4`);
+    text(x(tick), foot + 13, tick);
   }
-  text((left + right) / 2, base + 40, `Residue${gene.unplaced ? ` (${gene.unplaced} without one not drawn)` : ""}`);
+  text((left + right) / 2, foot + 32, `Residue${gene.unplaced ? ` (${gene.unplaced} without one not drawn)` : ""}`);
   scale(base, top, peak, "Mutations");
   for (const label of gene.labels.slice(0, width < 420 ? 1 : undefined)) {
     line(`M${x(label.residue)} ${base}V${top - 12}`, "#e0e0e0");
-    text(x(label.residue), top - 20, label.text);
+    text(Math.max(left, Math.min(x(label.centre), width - 4 * label.text.length)), top - 20, label.text);
   }
   line(gene.stems.map(([residue, , count]) => `M${x(residue)} ${base}V${y(count / peak)}`).join(""));
   for (const [residue, mark, count] of gene.stems) {

@@ -1,8 +1,8 @@
 """Plain verdicts on a cohort, and the stops where no call could be trusted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -203,8 +203,32 @@ def _mismatches(annotated: Annotated) -> Check:
     if annotated.site_source != "reference":
         return Check("reference", OK, None, "No reference: the file's own annotation was used.")
     count = annotated.reference_mismatches
-    verdict = f"{count:,} calls disagree with the reference's bases and were set aside."
+    verdict = _describe_mismatches(count, annotated.mismatched_genes)
     return Check("reference", NOTE if count else OK, count, verdict)
+
+
+def _describe_mismatches(count: int, genes: Mapping[str, int], drivers: Sequence[str] = ()) -> str:
+    def named(chosen: list[str], most: int) -> str:
+        return first_few([f"{gene} ({genes[gene]:,})" for gene in chosen], most)
+
+    text = f"{count:,} calls disagree with the reference's bases and were set aside."
+    if called := [gene for gene in genes if gene in drivers]:
+        text += f" In called drivers: {named(called, len(called))}."
+    if others := [gene for gene in genes if gene not in drivers]:
+        text += f" In {'other ' if called else ''}genes: {named(others, _VARIANTS_NAMED)}"
+        text += "" if text.endswith(".") else "."
+    return text
+
+
+def with_drivers_first(summary: Mapping[str, Any], drivers: Sequence[str]) -> list[dict[str, Any]]:
+    """A summary's checks, now that it is known which of the mismatched genes are drivers."""
+    genes = summary.get("mismatched_genes")
+    return [
+        check | {"verdict": _describe_mismatches(check["value"], genes, drivers)}
+        if genes and check["name"] == "reference"
+        else check
+        for check in summary.get("checks", [])
+    ]
 
 
 @dataclass(frozen=True)

@@ -77,6 +77,7 @@ class Cohort:
     recurrent: Table
     checks: list[Check]
     notes: list[str]
+    mismatched_genes: dict[str, int]
 
 
 def build_cohort(
@@ -121,6 +122,7 @@ def build_cohort(
         recurrent=Table(recurrent, facts),
         checks=checks,
         notes=[*annotated.notes, *notes],
+        mismatched_genes=annotated.mismatched_genes,
     )
 
 

@@ -39,6 +39,7 @@ from gust_models.interpretation.tables import ASSOCIATIONS, COMBINED
 from gust_models.methods import DEFAULT, DEFAULT_FDR, CallOptions
 from gust_models.progress import progress
 from gust_models.report.findings import Findings
+from gust_models.screening.checks import with_drivers_first
 from gust_models.screening.cohort import Cohort, build_cohort
 from gust_models.screening.screen import Screened, screen
 from gust_models.selection.estimate import estimate_selection
@@ -260,9 +261,13 @@ class _Analyser:
         genes = self.extras.added_to(predict(features, model, self.options.calls))
         traced = interpret(genes, cohort.mutations, cohort.tumours, cohort.set_aside, atlas)
         summary = cohort_summary(cohort, self.recorded) | calls_summary(genes, model)
+        called = [driver["gene"] for driver in summary["drivers"]]
+        summary["checks"] = with_drivers_first(summary, called)
         summary |= {"interpretation": traced.describe(), "group": group or None}
         tables = (genes, cohort.mutations, cohort.tumours, cohort.sites)
-        findings = Findings(*tables, summary, self.conservation, cohort.recurrent, traced)
+        findings = Findings(
+            *tables, summary, self.conservation, cohort.recurrent, traced, annotated.atlas
+        )
         return Analysis(cohort, selection, features, findings, traced, model, transferred)
 
 
@@ -281,6 +286,10 @@ def _write_combined(
     differences = Table(group_associations(cohorts, drivers), facts)
     COMBINED.write(table, folder / names.COMBINED_FILE)
     ASSOCIATIONS.write(differences, folder / names.ASSOCIATIONS_FILE)
+    if options.report:
+        from gust_models.workflow.report import write_combined_page
+
+        write_combined_page(genes, table, differences, folder)
 
 
 def _write(found: Analysis, folder: Path, with_report: bool) -> None:

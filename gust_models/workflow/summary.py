@@ -37,6 +37,7 @@ def cohort_summary(cohort: Cohort, options: Mapping[str, Any]) -> Summary:
         "set_aside_by_reason": dict(
             reasons.sort("count", "reason", descending=[True, False]).rows()
         ),
+        "mismatched_genes": cohort.mismatched_genes,
         "dropped_tumours": tumours.drop_nulls("dropped")["sample"].to_list(),
         "individuals_with_several_tumours": dict(sorted(families.agg("sample").rows())),
         "checks": [asdict(check) for check in cohort.checks],
