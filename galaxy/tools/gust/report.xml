@@ -22,6 +22,18 @@
             #for $name in str($gene or '').replace(',', ' ').split()
                 --gene='$name'
             #end for
+            #if $driver_mutations
+                --driver-mutations '$driver_mutations'
+            #end if
+            #if $tumour_drivers
+                --tumour-drivers '$tumour_drivers'
+            #end if
+            #if $associations
+                --associations '$associations'
+            #end if
+            #if $pairs
+                --pairs '$pairs'
+            #end if
             @CONSERVATION@
             #if $ranking
                 --ranking '$ranking'
@@ -35,6 +47,10 @@
         <param name="tumours" type="data" format="tabular" optional="true" label="Table of tumours" help="From GUST annotate."/>
         <param name="recurrent" type="data" format="tabular" optional="true" label="Table of recurrent variants" help="From GUST annotate. With it, the report lists those that were set aside."/>
         <param name="summary" type="data" format="json" optional="true" label="Summary" help="From GUST annotate. With it, the report shows the checks of the cohort."/>
+        <param argument="--driver-mutations" type="data" format="tabular" optional="true" label="Driver mutations" help="From GUST interpret. Give all four of its tables, or none."/>
+        <param argument="--tumour-drivers" type="data" format="tabular" optional="true" label="Drivers by tumour" help="From GUST interpret."/>
+        <param argument="--associations" type="data" format="tabular" optional="true" label="Drivers against the sample sheet" help="From GUST interpret."/>
+        <param argument="--pairs" type="data" format="tabular" optional="true" label="Pairs of drivers" help="From GUST interpret."/>
         <param argument="--gene" type="text" optional="true" label="Also draw these genes" help="Symbols or ids, separated by commas.">
             <expand macro="plain_text"/>
         </param>
@@ -57,12 +73,24 @@
             <param name="ranking" value="ranking.tsv" ftype="tabular"/>
             <expand macro="output_has" name="report" pattern="ONC1"/>
         </test>
+        <test expect_num_outputs="3">
+            <param name="genes" value="genes.tsv" ftype="tabular"/>
+            <param name="mutations" value="mutations.tsv" ftype="tabular"/>
+            <param name="tumours" value="tumours.tsv" ftype="tabular"/>
+            <param name="driver_mutations" value="driver_mutations.tsv" ftype="tabular"/>
+            <param name="tumour_drivers" value="tumour_drivers.tsv" ftype="tabular"/>
+            <param name="associations" value="associations.tsv" ftype="tabular"/>
+            <param name="pairs" value="pairs.tsv" ftype="tabular"/>
+            <expand macro="output_has" name="report" pattern="a likely driver mutation\."/>
+        </test>
     </tests>
     <help><![CDATA[
 **What it does**
 
 It makes one page that tells which genes drive a cohort and why, with a drawing of the mutations along
-each driver's protein. The same figures come as PNG files and as one PDF.
+each driver's protein. With the tables of *GUST interpret*, it also tells which mutations drive each
+tumour, and which drivers go with a group or with one another. The same figures come as PNG files and
+as one PDF.
 
 Galaxy shows the page as raw text unless the administrator has allowed this tool's HTML. If so,
 download it: it opens in any browser, offline.
