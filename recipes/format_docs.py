@@ -52,6 +52,7 @@ GUST's own readers remove. Under `--method paper`, a gene's evidence, dN/dS and 
 | `method`, `species`, `classes`, `site_source`, `tumours`, `cohort_id` | As in the tables' leading lines. `site_source` is `reference` or `coding length`. |
 | `rows` | `read`, `kept` and `set_aside`, which add up |
 | `set_aside_by_reason`, `dropped_tumours`, `individuals_with_several_tumours` | What was left out or joined |
+| `mismatched_genes` | For each gene, its calls that disagree with the reference's bases |
 | `checks`, `notes` | Each check's `name`, `level`, `value` and `verdict`; remarks on the input |
 | `model`, `calls`, `drivers`, `power` | From `gust run` only: the model's identity and accuracy, and what it found |
 | `interpretation` | From `gust run` only: the printed lines on tumours, clonality, groups and pairs |
