@@ -24,6 +24,8 @@ def steps(gust, inputs, *choice, again=()):
     gust("predict", "--features", "steps/features.tsv", "--out", "steps/genes.tsv")
     gust("compare-20-20", "--genes", "steps/genes.tsv", *tables[:2], "--out", "steps")
     gust("run", *inputs, *choice, *QUICK, "--out", "run")
+    traced = [f"--{name}=steps/{name}.tsv" for name in ("genes", "mutations", "tumours")]
+    gust("interpret", *traced, "--set-aside=steps/set_aside.tsv", *again, "--out", "steps")
     assert contents(Path("steps"), STEP_TABLES) == contents(Path("run"), STEP_TABLES)
     return api.GENES.read("run/genes.tsv"), featurize
 

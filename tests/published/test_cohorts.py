@@ -55,7 +55,7 @@ def test_mouse_mammary_tumours(shared, mammary, record_property):
     assert same / total >= 0.9
 
 
-def test_the_seven_executables_give_the_tables_of_one_run(shared, mammary, tmp_path):
+def test_the_eight_executables_give_the_tables_of_one_run(shared, mammary, tmp_path):
     def run(command, *arguments):
         execute(f"gust-{command}", *arguments, cwd=tmp_path)
 
