@@ -68,7 +68,8 @@ def associations(carriers: Carriers, columns: list[str]) -> pl.DataFrame:
 
 
 def _association(carriers: Carriers, name: str) -> pl.DataFrame:
-    values = carriers.tumours[name].cast(pl.String).replace(BLANKS, None)
+    typed = pl.col(name).cast(pl.String).replace(BLANKS, None)
+    values = carriers.tumours.select(typed.min().over(typed.str.to_lowercase())).to_series()
     chosen, strata = carriers.independent(values.is_not_null())
     values, matrix = values.gather(chosen), carriers.matrix[chosen]
     numbers, groups = values.cast(pl.Float64, strict=False), values.unique().sort()

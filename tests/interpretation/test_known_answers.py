@@ -60,6 +60,13 @@ def test_a_true_difference_an_exclusion_and_a_trend_are_found():
     ]
 
 
+def test_letter_case_and_blanks_make_no_group():
+    matrix = np.array([[1], [1], [1], [0], [0], [0], [1]])
+    arm = ["Drug", "drug", "DRUG", "vehicle", "vehicle", "vehicle", "NA"]
+    found = associations(carriers_of(matrix, arm=arm), ["arm"])
+    assert found["carriers"].item() == "DRUG 3/3; vehicle 0/3"
+
+
 def test_tumours_of_one_animal_are_one_observation():
     animal = np.repeat(np.arange(4), 10)
     carriers = carriers_of((animal[:, None] < 2) * 1, None, animal.astype(str), arm=animal < 2)
