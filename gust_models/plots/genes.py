@@ -43,10 +43,11 @@ _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 def selection_figure(genes: pl.DataFrame) -> Figure:
-    """The strongest drivers' dN/dS or, in a table without it, every gene's coefficients."""
+    """dN/dS of the drivers most in excess or, in a table without it, every gene's coefficients."""
     if not has_effects(genes):
         return _coefficients_figure(genes)
     drivers = genes.filter(pl.col("call").is_in(DRIVER_ROLES))
+    drivers = drivers.sort("excess_mutations", descending=True, maintain_order=True)
     return effects_figure((drivers if len(drivers) else genes).head(NAMED_DRIVERS))
 
 

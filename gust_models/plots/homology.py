@@ -12,6 +12,8 @@ from gust_models.atlas.atlas import Atlas
 DOMAIN_COLOURS = ("#A9D3EE", "#F3CF8B", "#A5DCC6", "#E6BDD6", "#EFEAA0", "#C9C2E8")
 # The fullest residue is named if it has this many mutations, and this share of the gene's.
 _LEAST_NAMED, _SHARE_NAMED = 5, 0.03
+# Of the protein: its name stands clear of tall stems this near.
+_CLUSTER = 0.04
 
 
 class Track(TypedDict):
@@ -21,7 +23,7 @@ class Track(TypedDict):
     stems: list[tuple[int, int]]
     # Start, end, name and a place in DOMAIN_COLOURS.
     domains: list[tuple[int, int, str, int]]
-    # The fullest residue, and its human name.
+    # The edge of the fullest residue's cluster that faces the middle, and its human name.
     top: tuple[int, str] | None
 
 
@@ -76,9 +78,16 @@ def _track(gene: dict) -> Track:
     residue = gene["places"][fullest]
     name = f"human {(gene['protein'] or '')[residue - 1 : residue]}{residue}"
     is_named = counts[fullest] >= max(_LEAST_NAMED, _SHARE_NAMED * sum(counts))
+    tall = [
+        place
+        for place, count in zip(places, counts, strict=True)
+        if 3 * count > 2 * counts[fullest]
+        and abs(place - places[fullest]) < _CLUSTER * gene["length"]
+    ]
+    edge = max(tall) if 2 * places[fullest] < gene["length"] else min(tall)
     starts, ends = carried(gene["start"]), carried(gene["end"])
     return {
         "stems": list(zip(places, counts, strict=True)),
         "domains": list(zip(starts, ends, names, colours, strict=True)),
-        "top": (places[fullest], name) if is_named else None,
+        "top": (edge, name) if is_named else None,
     }

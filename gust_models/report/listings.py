@@ -94,10 +94,12 @@ def mutation_listing(found: Interpretation) -> Listing:
 def commonest_changes(mutations: Listing) -> pl.DataFrame:
     """`gene_id`, and as `top` its commonest change if that recurs, with any other human name."""
     human = pl.col("human")
-    differs = (human != "") & (human != pl.col("change"))
+    # The human name of a frameshift leaves out where it stops.
+    differs = ~pl.col("change").str.starts_with(human)
     counted = pl.format("{} in {}", "change", "tumours")
     top = pl.when(differs).then(pl.format("{} (human {})", counted, human)).otherwise(counted)
     recurring = mutations.rows.filter(pl.col("tumours") != "1")
+    recurring = recurring.sort(-pl.col("tumours").cast(int), maintain_order=True)
     return recurring.unique("gene_id", keep="first").select("gene_id", top=top)
 
 

@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from gust_models.calling.tables import GENES
+from gust_models.genes.table import gene_table
+from gust_models.report.findings import read_findings
 from gust_models.screening.tables import MUTATIONS
 from tests.report.builders import HOSTILE
 
@@ -120,6 +122,9 @@ def test_hostile_names_stay_text(visit, hostile):
         expect(page.locator("dialog h2")).to_have_text(name)
     carriers = " ".join(page.locator("dialog .carriers").all_inner_texts())
     assert any(name in carriers for name in HOSTILE)
+    assert page.locator("#tumours th").last.text_content() == HOSTILE[-1]
+    assert page.locator("#associations td:nth-child(2)").first.text_content() == HOSTILE[-1]
+    assert HOSTILE[0] in page.locator("#mutations td.gene").all_text_contents()
     assert page.locator("script").count() == 2
     assert page.locator("img:not([src^='data:'])").count() == 0
 
@@ -137,3 +142,63 @@ def test_nothing_overflows_a_phone(visit, hostile):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.click(".proteins img")
     assert page.evaluate("gene.scrollWidth <= gene.clientWidth")
+
+
+def test_search_knows_old_and_common_names(visit, breast):
+    page = visit(breast)
+    for name, gene in {"MLL3": "KMT2C", "her2": "ERBB2", "p53": "TP53"}.items():
+        page.fill("#search", name)
+        assert column(page, "gene") == [gene]
+        expect(page.locator("#meant")).to_contain_text(f"is {gene}.")
+
+
+def test_an_unmutated_gene_is_not_shown_as_its_look_alike(visit, breast):
+    mutated = set(GENES.read(breast / "genes.tsv").rows["gene"])
+    findings, page = read_findings(breast), visit(breast)
+    tested = gene_table("human").join(findings.sites.rows, on="gene_id", how="semi")["gene"]
+    name = min(gene for gene in tested if gene not in mutated and f"{gene}1" in mutated)
+    page.fill("#search", name)
+    assert column(page, "gene") == []
+    expect(page.locator("#meant")).to_have_text(f"{name}: no mutations.")
+
+
+def test_a_change_leads_to_its_tumours_and_its_domain(visit, breast):
+    rows = read_findings(breast).interpretation.mutations.rows
+    carriers = rows.filter(gene="AKT1", protein_change="p.E17K")
+    page = visit(breast)
+    page.fill("#tumours input", "AKT1 p.E17K")
+    expect(page.locator("#tumours .count")).to_have_text(f"1 to 10 of {len(carriers)}")
+    page.click("#tumours button:text('Next')")
+    shown = page.locator("#tumours td.sample").all_inner_texts()
+    assert shown == carriers["sample"].sort()[10:20].to_list()
+    page.fill("#mutations input", "akt1 e17k")
+    expect(page.locator("#mutations td.tumours")).to_have_text(str(len(carriers)))
+    page.click("#mutations [data-gene]")
+    expect(page.locator("dialog tbody tr").first).to_contain_text(carriers["domain"][0])
+    assert carriers["domain"][0] in page.locator("dialog svg title").all_text_contents()
+    expect(page.locator("dialog dl")).to_contain_text("dN/dS, missense")
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_print_keeps_every_driver_and_column(visit, breast, scripts):
+    page = visit(breast, width=700, scripts=scripts)  # A4, less its margins
+    page.emulate_media(media="print")
+    if scripts:
+        page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    shown = "cells => cells.filter(it => it.checkVisibility()).map(it => it.textContent)"
+    printed = page.locator("div.headline td.gene").evaluate_all(shown)
+    assert printed == read_findings(breast).drivers["gene"].to_list()
+    assert len(printed) > 25
+    cut = "all => all.filter(it => it.getBoundingClientRect().right > 701).map(it => it.className)"
+    assert page.locator("main :is(th, td, img)").evaluate_all(cut) == []
+
+
+def test_figures_can_be_read_on_a_phone(visit, breast):
+    page = visit(breast, width=360)
+    # At 200 dots an inch, 8 points are 22 dots.
+    letters = "all => all.map(it => 8 / 72 * 200 * it.clientWidth / it.naturalWidth)"
+    sizes = page.locator("img:visible").evaluate_all(letters)
+    assert len(sizes) > 5 and min(sizes) >= 8
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    beyond = "all => all.filter(it => it.getBoundingClientRect().right > 360).length"
+    assert page.locator(":is(.headline, .listing) td").evaluate_all(beyond) == 0

@@ -37,9 +37,9 @@ def test_the_page_opens_with_the_answer_and_any_warning(gust, results, tmp_path)
     in_order = [
         f"{summary['tumours']} tumours",
         "Something is wrong.",
+        first["reason"],
         "a gene of typical size needs",
         summary["model"]["accuracy"],
-        first["reason"],
         f"Input rows {summary['rows']['read']:,}",
         "doi:10.1093/bioinformatics/btz851",
     ]
@@ -72,6 +72,8 @@ def test_calls_made_again_leave_no_figure_of_a_former_driver(gust, simulated, tm
     gust("report", folder, "--out", folder)
     figures = {path.stem for path in folder.glob("figures/*")}
     assert figures == {"selection", "qq", "burden", "spectrum", "protein_mine"}
+    assert "made from other calls" in page_text(folder)
+    assert "Likely drivers" not in page_text(folder)
 
 
 def test_hostile_names_give_safe_files(hostile):
@@ -140,9 +142,9 @@ def test_the_published_method_on_a_contaminated_cohort(gust, shared, tmp_path):
     assert text.index("do not trust calls in their genes") < text.index(genes["gene"][0])
     assert all(gene in text for gene in genes.filter(pl.col("call") == "TSG")["gene"])
     assert not (tmp_path / "figures/qq.png").exists()
+    assert "log ω" in text and "dN/dS missense" not in text
 
 
-def test_the_page_of_a_thousand_tumours_is_under_5_mb(gust, shared, tmp_path):
-    gust("run", shared / "cohorts/human/BRCA.maf.gz", "--species", "human", "--out", ".")
-    assert (tmp_path / "report.html").stat().st_size < 5e6
-    assert (tmp_path / "figures/protein_PIK3CA.png").exists()
+def test_the_page_of_a_thousand_tumours_is_under_5_mb(breast):
+    assert (breast / "report.html").stat().st_size < 5e6
+    assert (breast / "figures/protein_PIK3CA.png").exists()

@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
+from gust_models.atlas.atlas import load_atlas
 from gust_models.conservation.rates import ProteinRates, tabulate_rates
 from gust_models.plots.genes import qq_figure, selection_figure
+from gust_models.plots.homology import atlas_tracks
 from gust_models.plots.profiles import protein_profiles, rate_curves
 from gust_models.plots.protein import protein_figures
 from gust_models.plots.spectrum import spectrum_figure
@@ -145,3 +147,64 @@ def test_the_oncoplot_counts_tumours_with_an_altered_protein():
     texts = assert_legible(figure)
     assert {"OG, 25.0%", "Several types"} <= set(texts)
     assert figure.axes[0].get_xticklabels()[0].get_text() == "t1"
+
+
+def test_the_oncoplot_has_the_sheet_as_tracks_and_drops_what_all_names_share():
+    samples = [f"A_LONG_NAME_OF_A_STUDY_mouse{number}" for number in range(100)]
+    sheet = pl.DataFrame(
+        {
+            "sample": samples,
+            "arm": ["_treated", HOSTILE[3]] * 50,
+            "age": list(map(str, range(100))),
+            "species": "mouse",
+            "tag": [f"tag {number}" for number in range(100)],
+        }
+    )
+    mutations = mutation_rows({"sample": samples[7]})
+    figure = oncoplot_figure(gene_rows({"gene": "A"}), mutations, samples, sheet)
+    texts = set(assert_legible(figure))
+    assert {"arm", "_treated", HOSTILE[3], "age", "0 to 24", "75 to 99", "mouse99"} <= texts
+    assert not {"species", "tag"} & texts
+    assert figure.axes[0].get_xticklabels()[0].get_text() == "mouse7"
+
+
+def test_a_cluster_has_one_label_and_mixed_types_make_no_hotspot():
+    cluster = [{"residue": at, "protein_change": f"p.S{at}F"} for at in (33, 37, 45)] * 4
+    mixed = [{"residue": 500, "consequence": kind} for kind in ("missense", "nonsense", "inframe")]
+    gene = gene_rows({"gene": "A", "protein_length": 780})
+    [labels] = protein_profiles(gene, mutation_rows(*cluster, *mixed))["labels"]
+    assert [label["text"] for label in labels] == ["S33\N{EN DASH}S45"]
+
+
+def test_the_atlas_is_drawn_in_the_mouse_s_own_residues():
+    atlas = load_atlas()
+    braf = atlas.genes.filter(gene="BRAF")["gene_id"].item()
+    v637e = {"residue": 637, "human_gene_id": braf, "human_residue": 600, "protein_length": 804}
+    genes, mutations = gene_rows({"gene": "A", "protein_length": 804}), mutation_rows(v637e)
+    tracks = atlas_tracks(genes, mutations, atlas)
+    residue, count = max(tracks["A"]["stems"], key=lambda stem: stem[1])
+    assert residue == 637
+    assert any(start < 637 < end for start, end, *_ in tracks["A"]["domains"])
+    assert "human V600" in assert_legible(*protein_figures(genes, mutations, None, tracks))
+    seen = atlas.changes.filter(gene_id=braf, residue=600)
+    left_out = seen["cohort"][0]
+    fewer = atlas_tracks(genes, mutations, atlas, [left_out])
+    assert count == seen["tumours"].sum()
+    assert dict(fewer["A"]["stems"])[637] == count - seen.filter(cohort=left_out)["tumours"].sum()
+
+
+def test_selection_is_dnds_unless_the_table_has_none(results):
+    genes = read_findings(results).genes.rows
+    assert {"dN/dS", "Excess"} <= set(assert_legible(selection_figure(genes)))
+    earlier = genes.with_columns(dnds_missense=pl.lit(None, pl.Float64))
+    assert "Selection on missense mutations, log ω" in assert_legible(selection_figure(earlier))
+
+
+def test_every_figure_of_a_real_cohort_is_legible(breast):
+    findings = read_findings(breast)
+    genes, drivers = findings.genes.rows, findings.drivers
+    assert "Needs the atlas" in assert_legible(qq_figure(genes, findings.genes_tested, 0.1))
+    assert "TP53" in assert_legible(selection_figure(genes))
+    tracks = findings.atlas_tracks(drivers)
+    for figure in protein_figures(drivers, findings.mutations.rows, None, tracks):
+        assert_legible(figure)
