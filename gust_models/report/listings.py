@@ -94,8 +94,8 @@ def mutation_listing(found: Interpretation) -> Listing:
 def commonest_changes(mutations: Listing) -> pl.DataFrame:
     """`gene_id`, and as `top` its commonest change if that recurs, with any other human name."""
     human = pl.col("human")
-    # The human name of a frameshift leaves out where it stops.
-    differs = ~pl.col("change").str.starts_with(human)
+    # Indels are spelt otherwise in the human column, so only the residue's number is compared.
+    differs = human.str.extract(r"(\d+)") != pl.col("change").str.extract(r"(\d+)")
     counted = pl.format("{} in {}", "change", "tumours")
     top = pl.when(differs).then(pl.format("{} (human {})", counted, human)).otherwise(counted)
     recurring = mutations.rows.filter(pl.col("tumours") != "1")
