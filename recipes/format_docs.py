@@ -43,6 +43,7 @@ as are `calls_before`, `calls_after` and a gene's `p_false`, which `--no-screen`
 | `method`, `species`, `classes`, `site_source`, `tumours`, `cohort_id` | As in the tables' leading lines. `site_source` is `reference` or `coding length`. |
 | `rows` | `read`, `kept` and `set_aside`, which add up |
 | `set_aside_by_reason`, `dropped_tumours`, `individuals_with_several_tumours` | What was left out or joined |
+| `mismatched_genes` | For each gene, its coding calls that disagree with the reference's bases |
 | `checks`, `notes` | Each check's `name`, `level`, `value` and `verdict`; remarks on the input |
 | `model`, `calls`, `drivers`, `power` | From `gust run` only: the model's identity and accuracy, and what it found |
 | `atlas` | From `gust run` only: its id and size, the cohorts left out, and the `resemblance` |
