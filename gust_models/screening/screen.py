@@ -153,7 +153,9 @@ def _hypermutation(rows: pl.DataFrame, annotated: Annotated) -> pl.DataFrame:
 
     indels, is_few_c_to_g = share(INSERTION, DELETION), share("C>G") < 0.01
     is_pole = (share("C>A") > 0.2) & (share("A>C") > 0.04) & is_few_c_to_g & (indels < 0.05)
-    is_msi = (indels > 0.1) & (share("C>T", "CpG>T", "A>G") > 0.5 * (1 - indels))
+    transitions = share("C>T", "CpG>T", "A>G") / (1 - indels)
+    # Some pipelines call few indels in repeats, so the bar for those is low.
+    is_msi = (indels > 0.025) & (transitions > 0.6) & (share("C>G") < 0.05)
     label = pl.when(is_pole).then(pl.lit("POLE-like")).when(is_msi).then(pl.lit("MSI-like"))
     heavy = rows.select("sample", "class").filter(pl.len().over("sample") > _floor(annotated) / 2)
     return heavy.group_by("sample").agg(hypermutation=label)
