@@ -84,7 +84,12 @@ TUMOURS = TableFormat(
         Column("used", int, "its rows in mutations.tsv"),
         Column("dropped", str, "why the whole tumour was set aside, if it was"),
         Column("contaminated", bool, "a tenth of its calls, and at least three, recur falsely"),
+        Column(
+            "hypermutation", str, "MSI-like or POLE-like, if its calls show it", added_later=True
+        ),
     ),
+    filled=("sample", "individual"),
+    key="sample",
 )
 
 SET_ASIDE = TableFormat(
