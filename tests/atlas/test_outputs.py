@@ -20,7 +20,9 @@ def test_a_contested_role_is_said_everywhere_and_changes_no_call(gust, world, mo
     page = Path("first/report.html").read_text()
     assert 'OG</span> <span class="doubt contested">contested</span>' in page
     out = gust("compare-cohorts", "first", world.folder / "second", "--out", "both").out
-    assert f"Role contested by the literature (1): {gene}" in out and "kappa" not in out
+    # The second cohort's planted roles may by chance be contested too.
+    line = next(line for line in out.splitlines() if line.startswith("Role contested"))
+    assert gene in line and "kappa" not in out
     for table, column, value in (
         ("first/rule_20_20", "role_doubt", "contested"),
         ("both/calls", "role_doubt", "contested"),
