@@ -31,6 +31,8 @@ IS_KNOWN_HOTSPOT = (pl.col("atlas_tumours") >= 5) & (pl.col("consequence") != SY
 
 # Against an exome's expectation, a panel has few genes hit, and many that are hit twice.
 _PANEL_REACH, _EXOME_REACH, _PANEL_REPEATS = 0.5, 0.8, 4
+# A panel's tumours have under this share of an exome's calls, drivers and all.
+_PANEL_BURDEN = 0.2
 _MAX_DRIVERS = 10
 
 
@@ -273,10 +275,10 @@ def _panel(annotated: Annotated, screened: Screened) -> Check:
     is_artefact = tumours["contaminated"].any() and (whole.hits == 1).sum() >= len(events) / 4
     if whole.is_confined or (whole.is_repetitive and not is_artefact):
         finding = f"this looks like a gene panel, not an exome: {whole}"
-    elif quieter := _quiet_tumours(events, tumours, sizes, lambda it: it.is_confined):
+    elif quieter := _quiet_tumours(events, tumours, sizes, _is_panel_among_exomes):
         finding = f"many tumours look like a gene panel's: {quieter}"
     elif not is_artefact and (
-        quieter := _quiet_tumours(events, tumours, sizes, lambda it: it.is_repetitive)
+        quieter := _quiet_tumours(events, tumours, sizes, lambda it, _: it.is_repetitive)
     ):
         # Too weak a sign to stop on: quiet exomes with many drivers give it too.
         verdict = (
@@ -294,18 +296,23 @@ def _panel(annotated: Annotated, screened: Screened) -> Check:
     )
 
 
+def _is_panel_among_exomes(spread: _Spread, burden: float) -> bool:
+    return spread.is_confined or (spread.is_repetitive and burden < _PANEL_BURDEN)
+
+
 def _quiet_tumours(
     events: pl.DataFrame,
     tumours: pl.DataFrame,
     sizes: np.ndarray,
-    is_panel: Callable[[_Spread], bool],
+    is_panel: Callable[[_Spread, float], bool],
 ) -> str | None:
     """Tumours on a panel are the quietest of a mixed cohort."""
-    ordered = tumours.sort("used", "sample")["sample"]
+    ordered, used = tumours.sort("used", "sample").select("sample", "used")
     for part, name in ((2, "half"), (3, "third"), (5, "fifth")):
         quiet = ordered.head(len(ordered) // part)
         spread = _Spread.of(events.filter(pl.col("sample").is_in(quiet.implode())), sizes)
-        if is_panel(spread):
+        burden = len(quiet) and used[len(quiet) // 2] / used[(len(used) + len(quiet)) // 2]
+        if is_panel(spread, burden):
             return (
                 f"in the quieter {name} ({first_few(quiet.to_list(), _VARIANTS_NAMED)}), {spread}"
             )

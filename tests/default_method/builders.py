@@ -29,6 +29,8 @@ def with_strain(calls, donor, variants, carried):
     """A quarter of the tumours each get this share of some of another cohort's calls."""
     coding = pl.col("Variant_Classification").is_in(["Silent", "Missense_Mutation"])
     strain = donor.filter(coding).sample(variants, seed=1).drop(SAMPLE)
+    # The donor's own driver mutations would be no strain's.
+    strain = strain.filter(pl.col("Hugo_Symbol") != "TP53")
     carriers = calls.select(SAMPLE).unique().sort(SAMPLE).gather_every(4)
     inherited = strain.join(carriers, how="cross").sample(fraction=carried, seed=2)
     return pl.concat([calls, inherited], how="diagonal")

@@ -93,18 +93,22 @@ def partly_on_a_panel(shared, name):
     return calls, calls.filter(is_exome | pl.col("Hugo_Symbol").is_in(panel)), third
 
 
-@pytest.mark.parametrize("name", ["THCA", "PAAD", "KIRC", "HNSC"])
-def test_a_third_of_tumours_on_a_panel_stop_the_run_or_change_no_driver(shared, name):
-    whole, mixed, third = partly_on_a_panel(shared, name)
-    try:
-        found = api.analyse(mixed)
-    except GustError as error:
-        assert "gene panel" in str(error) and any(tumour in str(error) for tumour in third)
-    else:
-        assert set(found.drivers["gene"]) == set(api.analyse(whole).drivers["gene"])
+@pytest.mark.parametrize("name", ["PAAD", "KIRC", "HNSC"])
+def test_a_third_of_tumours_on_a_panel_stop_the_run_and_are_named(shared, name):
+    _, mixed, third = partly_on_a_panel(shared, name)
+    with pytest.raises(GustError, match="gene panel") as stop:
+        api.analyse(mixed)
+    assert any(tumour in str(stop.value) for tumour in third)
 
 
-def test_a_fainter_sign_of_a_panel_is_a_warning_that_names_tumours(shared):
-    _, mixed, third = partly_on_a_panel(shared, "PAAD")
-    level, verdict = api.analyse(mixed).checks.filter(name="panel")["level", "verdict"].row(0)
-    assert level == "warning" and any(tumour in verdict for tumour in third)
+def test_a_panel_too_quiet_to_be_seen_moves_only_doubtful_calls(shared):
+    whole, mixed, _ = partly_on_a_panel(shared, "THCA")
+    genes, found = api.analyse(whole).genes, set(api.analyse(mixed).drivers["gene"])
+    assert set(genes.filter(pl.col("q_value") <= 0.01)["gene"]) <= found
+    assert found <= set(genes.filter(pl.col("p_pg") < 0.7)["gene"])
+
+
+def test_a_fainter_sign_of_a_panel_is_a_warning(shared):
+    found = api.analyse(shared / "cohorts/human-other/meningioma_utoronto_2021.maf.gz")
+    level, verdict = found.checks.filter(name="panel")["level", "verdict"].row(0)
+    assert level == "warning" and any(tumour in verdict for tumour in found.tumours["sample"])

@@ -115,8 +115,8 @@ def test_strain_variants_that_outnumber_the_calls_tenfold_leave_the_main_drivers
     find, kidney, mesothelioma
 ):
     clean, dirty = find(mesothelioma), find(with_strain(mesothelioma, kidney, 1500, 0.9))
-    assert {"BAP1", "NF2", "SETD2", "LATS2"} <= set(dirty)
-    assert len(set(dirty) - set(clean)) <= 1 and len(set(clean) - set(dirty)) <= 2
+    assert {"BAP1", "NF2", "TP53", "SETD2", "LATS2"} <= set(dirty)
+    assert len(set(dirty) - set(clean)) <= 1 and len(set(clean) - set(dirty)) <= 1
 
 
 @pytest.mark.parametrize(("cohort", "gene"), [("KIRP", "KRAS"), ("OV", "KRAS"), ("THCA", "AKT1")])

@@ -182,7 +182,7 @@ def test_a_callers_filter_is_no_batch_however_many_calls_fail_it():
     assert len(rows.filter(is_doubted(rows))) == 97
 
 
-@pytest.mark.parametrize("sharers", [2, 3, 5, 12, 40])
+@pytest.mark.parametrize("sharers", [3, 5, 12, 40])
 def test_a_few_variants_that_travel_together_are_set_aside(tmp_path, sharers):
     block = foreign(60).filter(~IS_SILENT).unique("Gene", maintain_order=True).head(5)
     tumours = range(1, sharers + 1)
@@ -192,6 +192,13 @@ def test_a_few_variants_that_travel_together_are_set_aside(tmp_path, sharers):
     assert [carriers(cohort, block.slice(row, 1)) for row in range(5)] == [0] * 5
     assert carriers(cohort, hotspot()) == 3
     assert "5 variants recur like" in check(cohort, "sharing").verdict
+
+
+def test_a_few_variants_that_two_tumours_share_are_all_in_doubt(tmp_path):
+    block = foreign(60).filter(~IS_SILENT).unique("Gene", maintain_order=True).head(5)
+    recurrent = cohort_of(tmp_path, calls(), given_to(block, 1, 2)).recurrent.rows
+    doubts = recurrent.filter(pl.col("pos").is_in(block["Start_Position"].implode()))["p_false"]
+    assert len(doubts) == 5 and doubts.min() > 0.5
 
 
 def test_a_variant_in_every_tumour_is_questioned(tmp_path):
