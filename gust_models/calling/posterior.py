@@ -22,6 +22,7 @@ MAX_LIFT = 3
 # However much the atlas has seen, this many of a cohort's own extra mutations weigh as much.
 _ATLAS_MUTATIONS = 30
 _USUAL_TUMOURS = 50
+_SURE = 0.1
 
 
 def terms(genes: pl.DataFrame, own: np.ndarray) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -66,11 +67,20 @@ def with_prior(
     known = np.minimum(known, genes["atlas_odds"].to_numpy() + MAX_LIFT)
     og, tsg, pg = own.T
     with np.errstate(divide="ignore", invalid="ignore"):
-        # Most drivers are in the atlas, so a new one is less likely than the forest assumes.
-        new = np.log(og + tsg) - np.log(pg.clip(1e-12)) + coverage * weights["new"]
+        new = np.log(og + tsg) - np.log(pg.clip(1e-12)) + coverage * _novelty(genes, own, weights)
         role = np.where(np.isnan(role), np.nan_to_num(np.log(og) - np.log(tsg)), role)
         driver = np.logaddexp(new, np.where(np.isnan(known), -np.inf, known))
     return role_probabilities(np.column_stack([driver, role]))
+
+
+def _novelty(genes: pl.DataFrame, own: np.ndarray, weights: Mapping[str, float]) -> float:
+    """Most drivers are in the atlas, so a new one is less likely than the forest assumes.
+
+    Less so where the cohort's own sure drivers are new. The weight is half the log of their share.
+    """
+    sure = genes.filter(with_doubt(own, genes["p_false"])[:, ROLES.index(PG)] < _SURE)
+    share = (sure["atlas_odds"].null_count() + np.exp(2 * weights["new"])) / (len(sure) + 1)
+    return max(weights["new"], np.log(share) / 2)
 
 
 def with_doubt(probabilities: np.ndarray, p_false: pl.Series) -> np.ndarray:
