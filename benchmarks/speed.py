@@ -60,6 +60,7 @@ def cases(data: Path) -> Iterator[Case]:
     yield Case("GDC ACC, paper", f"run {acc} {paper}", MODEL, "2.4 s")
     yield Case("mmBRCA, paper, transfer", f"run {mice} --transfer {paper}", MODEL, "3.1 s, 400 MB")
     yield Case("TCGA BRCA", f"run {brca} {QUIET} --out out", MODEL, "2.8 s, 400 MB")
+    yield Case("TCGA BRCA, no atlas", f"run {brca} --no-atlas {QUIET} --out out", MODEL)
     yield Case("TCGA BRCA, with report", f"run {brca} --out out", TRAINING)
     yield Case("112 liver genomes", f"run {liver} --reference mm10.ref {QUIET} --out out", MODEL)
     cohorts = sorted((data / "cohorts" / "human").iterdir())
